@@ -77,7 +77,11 @@ static bool is_worthwhile(const Program *program, const Block *block) {
   const Function *caller = block->function;
   Node *call = block->exit;
   unsigned size = call->function->size;
-  if (size > SIZE_HIGHER_ORDER || caller->size + size > 2 * FUNCTION_SIZE_MAX) return false;
+  if (size > SIZE_HIGHER_ORDER) return false;
+  // A specialized recursion (higher_order/specialize.c) leaves its body in a function of its own.
+  if (caller->size + size > 2 * FUNCTION_SIZE_MAX &&
+      count_operations(program, call->function, false) > SIZE_TINY)
+    return false;
   if (is_higher_order(program, call)) return is_affordable(program, call->function, 16);
   if (caller->size + size > FUNCTION_SIZE_MAX || leads_to_error(block) ||
       (caller->runs_once && !block->is_in_loop))
