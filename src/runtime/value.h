@@ -80,9 +80,11 @@ enum {
 #define EOF_OBJECT IMMEDIATE(BYTE_EOF, 0)
 #define UNSPECIFIED IMMEDIATE(BYTE_UNSPECIFIED, 0)
 // Programs never see the markers. UNDEFINED fills a variable until its definition has run.
-// FAILED is the result of a primitive that has recorded an error (control/failure.h).
+// FAILED is the result of a primitive that has recorded an error (control/failure.h). CLAUSES is in
+// the first slot of a `case-lambda` (control/procedure.h).
 #define UNDEFINED IMMEDIATE(BYTE_MARKER, 0)
 #define FAILED IMMEDIATE(BYTE_MARKER, 1)
+#define CLAUSES IMMEDIATE(BYTE_MARKER, 2)
 
 INLINE uint8_t low_byte(value object) { return (uint8_t)bits_of(object); }
 INLINE uint32_t payload_of(value object) { return (uint32_t)(bits_of(object) >> PAYLOAD_SHIFT); }

@@ -7,7 +7,16 @@
 #include "runtime/data/values.h"
 #include "runtime/text/symbol.h"
 
-static uint32_t arity_of(value procedure) { return header_label(procedure_header(procedure)); }
+INLINE size_t slot_count(value procedure) { return header_slots(procedure_header(procedure)); }
+INLINE uint32_t label_of(value procedure) { return header_label(procedure_header(procedure)); }
+
+INLINE bool has_clauses(value procedure) {
+  return slot_count(procedure) > 0 && procedure_slots(procedure)[0] == CLAUSES;
+}
+
+static uint32_t arity_of(value procedure) {
+  return has_clauses(procedure) ? ARITY_CASES : label_of(procedure);
+}
 
 static bool arity_allows(uint32_t arity, size_t count) {
   return arity & ARITY_REST ? count >= arity - ARITY_REST : count == arity;
@@ -15,10 +24,10 @@ static bool arity_allows(uint32_t arity, size_t count) {
 
 // The clause of a `case-lambda` that takes `count` arguments, or else the object itself.
 INLINE value choose_clause(value object, size_t count) {
-  if (!takes_exactly(object, ARITY_CASES)) return object;
-  for (size_t index = 0; index < header_slots(procedure_header(object)); index++) {
+  if (!is_procedure(object) || !has_clauses(object)) return object;
+  for (size_t index = 1; index < slot_count(object); index++) {
     value clause = procedure_slots(object)[index];
-    if (arity_allows(arity_of(clause), count)) return clause;
+    if (arity_allows(label_of(clause), count)) return clause;
   }
   return object;
 }
@@ -160,17 +169,19 @@ value smelt_apply_values(value consumer, value result) {
 }
 
 value smelt_case_lambda(size_t count, const value *clauses) {
-  value procedure = allocate_procedure(NULL, ARITY_CASES, count);
-  for (size_t index = 0; index < count; index++) procedure_slots(procedure)[index] = clauses[index];
+  bool borrows = count > 0 && slot_count(clauses[0]) == 0 && !(label_of(clauses[0]) & ARITY_REST);
+  value procedure = allocate_procedure(borrows ? procedure_code(clauses[0]) : NULL,
+                                       borrows ? label_of(clauses[0]) : ARITY_CASES, 1 + count);
+  procedure_slots(procedure)[0] = CLAUSES;
+  for (size_t index = 0; index < count; index++)
+    procedure_slots(procedure)[1 + index] = clauses[index];
   return procedure;
 }
 
 value smelt_procedure_name(value procedure) {
   if (smelt_is_continuation(procedure)) return smelt_symbol("continuation");
-  if (arity_of(procedure) == ARITY_CASES)
-    return header_slots(procedure_header(procedure))
-               ? smelt_procedure_name(procedure_slots(procedure)[0])
-               : FALSE;
+  if (has_clauses(procedure))
+    return slot_count(procedure) > 1 ? smelt_procedure_name(procedure_slots(procedure)[1]) : FALSE;
   for (size_t index = 0; index < smelt_code.name_count; index++)
     if (smelt_code.names[index].code == procedure_code(procedure))
       return smelt_code.names[index].name;

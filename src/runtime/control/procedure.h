@@ -6,6 +6,10 @@
 // caller checks the arity, with one comparison. Whatever fails that goes the slow way, which
 // chooses a clause of a `case-lambda`, gathers a rest list into a last argument, or raises an
 // error.
+//
+// The slots of a `case-lambda` are CLAUSES and then its clauses. If the first has no free
+// variables, as in `+` and `<`, the whole takes on that clause's arity and code, and those calls
+// are quick too.
 #ifndef SMELT_RUNTIME_CONTROL_PROCEDURE_H
 #define SMELT_RUNTIME_CONTROL_PROCEDURE_H
 
@@ -14,7 +18,7 @@
 enum {
   REGISTER_ARGUMENTS = 5,
   ARITY_REST = 1 << 23,    // added to the number of required arguments
-  ARITY_CASES = LABEL_MAX, // a `case-lambda`: the slots are its clauses
+  ARITY_CASES = LABEL_MAX, // a `case-lambda`
 };
 
 #define PROCEDURE_HEADER(arity, free_count) MIXED_HEADER(KIND_PROCEDURE, arity, 1, free_count)
