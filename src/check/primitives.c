@@ -139,8 +139,7 @@ static const char *range_failure(Arena *arena, const Primitive *primitive, Facts
   }
   const Fact *given = arguments.items;
   if (!given[0].has_length || !given[1].constant || !given[2].constant ||
-      smelt_check_range(public_name(primitive), *given[1].constant, *given[2].constant,
-                        given[0].length))
+      check_range(public_name(primitive), *given[1].constant, *given[2].constant, given[0].length))
     return NULL;
   return recorded_message(arena);
 }

@@ -162,9 +162,11 @@
     ;;; Changing
 
     ;; Gives `target` the entries of `source` with no gaps, and room for at least half as many more.
+    ;; A small table that is growing gets more, since rebuilding it costs more than the room does.
     (define (copy-entries! target source)
       (let* ((count (table-count source))
-             (length (do ((length first-length (* 2 length))) ((> length (* 3 count)) length)))
+             (least (* count (if (and (eq? target source) (< count 64)) 6 3)))
+             (length (do ((length first-length (* 2 length))) ((> length least) length)))
              (entries (make-vector length 0))
              (index (%hash-index-rebuild (table-index source) length))
              (end (table-fold source

@@ -85,9 +85,7 @@ value smelt_fail_undefined(value name) {
   return smelt_fail(cons(name, NIL), "variable used before its definition:");
 }
 
-bool smelt_check_range(const char *operation, value start, value end, size_t length) {
-  if (index_value(start) <= index_value(end) && index_value(end) <= length) return true;
+void smelt_fail_range(const char *operation, value start, value end, size_t length) {
   smelt_fail(cons(start, cons(end, NIL)), "%s: the range must lie between 0 and %zu, got",
              operation, length);
-  return false;
 }

@@ -33,8 +33,14 @@ COLD value smelt_note_error_number(int number);
 COLD value smelt_fail_argument(const char *operation, int position, const char *expected,
                                value actual);
 
+COLD void smelt_fail_range(const char *operation, value start, value end, size_t length);
+
 // Whether the indices have start <= end <= length. If not, the error is recorded.
-bool smelt_check_range(const char *operation, value start, value end, size_t length);
+INLINE bool check_range(const char *operation, value start, value end, size_t length) {
+  if (LIKELY(index_value(start) <= index_value(end) && index_value(end) <= length)) return true;
+  smelt_fail_range(operation, start, end, length);
+  return false;
+}
 
 COLD value smelt_fail_out_of_memory(void);
 

@@ -12,7 +12,7 @@ value smelt_bytevector_from(const uint8_t *bytes, size_t length) {
 
 bool smelt_check_copy(const char *operation, size_t target_length, value at, size_t source_length,
                       value start, value end) {
-  if (!smelt_check_range(operation, start, end, source_length)) return false;
+  if (!check_range(operation, start, end, source_length)) return false;
   size_t count = index_value(end) - index_value(start);
   if (index_value(at) + count <= target_length) return true;
   smelt_fail(NIL, "%s: %zu elements do not fit at index %zu of a target of length %zu", operation,
@@ -38,7 +38,7 @@ value smelt_make_bytevector(value length, value fill) {
 }
 
 value smelt_bytevector_copy(value bytevector, value start, value end) {
-  if (!smelt_check_range("bytevector-copy", start, end, object_length(bytevector))) return FAILED;
+  if (!check_range("bytevector-copy", start, end, object_length(bytevector))) return FAILED;
   return smelt_bytevector_from(bytevector_bytes(bytevector) + index_value(start),
                                index_value(end) - index_value(start));
 }

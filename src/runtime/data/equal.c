@@ -13,7 +13,7 @@
 #include "runtime/data/vector.h"
 #include "runtime/text/string.h"
 
-enum { FAST_STEPS = 1024, CAREFUL_STEPS = 12 };
+enum { FAST_STEPS = 1024, CAREFUL_STEPS = 12, SHORT_LIST = 16 };
 
 typedef struct {
   ValueStack pending; // two values to compare; or two vectors, an index and UNDEFINED
@@ -62,12 +62,16 @@ INLINE bool must_enter(Comparison *comparison, int *steps, value left, value rig
   return true;
 }
 
-// For two distinct values that are not both pairs or both vectors.
-static bool leaves_equal(value left, value right) {
-  if (is_string(left)) return is_string(right) && string_equal(left, right);
+static __attribute__((noinline)) bool numeric_leaves_equal(value left, value right) {
   if (has_tag(left, TAG_OBJECT) && smelt_numeric_type(kind_of(left)))
     return kind_of(left) == kind_of(right) && smelt_numeric_vectors_equal(left, right);
   return is_eqv(left, right);
+}
+
+// For two distinct values that are not both pairs or both vectors.
+INLINE bool leaves_equal(value left, value right) {
+  return is_string(left) ? is_string(right) && smelt_strings_equal(left, right)
+                         : numeric_leaves_equal(left, right);
 }
 
 INLINE void defer_vectors(ValueStack *pending, value left, value right, size_t index) {
@@ -131,8 +135,7 @@ static bool compare(Comparison *comparison, value left, value right) {
   return true;
 }
 
-bool smelt_objects_equal(value left, value right) {
-  if (has_tag(left, TAG_OBJECT)) return leaves_equal(left, right);
+static __attribute__((noinline)) bool graphs_equal(value left, value right) {
   Comparison comparison;
   stack_initialize(&comparison.pending);
   comparison.parents = (ValueTable){0};
@@ -140,4 +143,19 @@ bool smelt_objects_equal(value left, value right) {
   smelt_free_stack(&comparison.pending);
   if (comparison.parents.count > 0) smelt_free_table(&comparison.parents);
   return result;
+}
+
+bool smelt_objects_equal(value left, value right) {
+  if (has_tag(left, TAG_OBJECT)) return leaves_equal(left, right);
+  // Lists that are keys are mostly short and flat, and those need no stack.
+  for (int steps = SHORT_LIST; steps > 0 && is_pair(left) && is_pair(right); steps--) {
+    if (car(left) != car(right)) {
+      if (is_pointer(car(left)) || is_nan_value(car(left))) break;
+      return false;
+    }
+    left = cdr(left);
+    right = cdr(right);
+    if (left == right) return true;
+  }
+  return graphs_equal(left, right);
 }

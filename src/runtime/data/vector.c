@@ -38,13 +38,13 @@ value smelt_list_to_vector(value list) {
 static size_t span(value start, value end) { return index_value(end) - index_value(start); }
 
 value smelt_vector_to_list(value vector, value start, value end) {
-  if (!smelt_check_range("vector->list", start, end, vector_count(vector))) return FAILED;
+  if (!check_range("vector->list", start, end, vector_count(vector))) return FAILED;
   if (!smelt_has_room(2 * span(start, end) * sizeof(value))) return smelt_fail_out_of_memory();
   return smelt_list(span(start, end), vector_slot(vector, start));
 }
 
 value smelt_vector_copy(value vector, value start, value end) {
-  if (!smelt_check_range("vector-copy", start, end, vector_count(vector))) return FAILED;
+  if (!check_range("vector-copy", start, end, vector_count(vector))) return FAILED;
   value copy = smelt_allocate(KIND_VECTOR, span(start, end));
   if (copy != FAILED)
     memcpy(vector_slots(copy), vector_slot(vector, start), span(start, end) * sizeof(value));
@@ -53,9 +53,8 @@ value smelt_vector_copy(value vector, value start, value end) {
 
 value smelt_vector_copy_into(value target, value at, value source, value start, value end) {
   size_t count = span(start, end);
-  if (!smelt_check_range("vector-copy!", start, end, vector_count(source)) ||
-      !smelt_check_range("vector-copy!", at, make_index(index_value(at) + count),
-                         vector_count(target)))
+  if (!check_range("vector-copy!", start, end, vector_count(source)) ||
+      !check_range("vector-copy!", at, make_index(index_value(at) + count), vector_count(target)))
     return FAILED;
   memmove(vector_slot(target, at), vector_slot(source, start), count * sizeof(value));
   smelt_remember_slots(vector_slot(target, at), count);
@@ -63,7 +62,7 @@ value smelt_vector_copy_into(value target, value at, value source, value start, 
 }
 
 value smelt_vector_fill(value vector, value fill, value start, value end) {
-  if (!smelt_check_range("vector-fill!", start, end, vector_count(vector))) return FAILED;
+  if (!check_range("vector-fill!", start, end, vector_count(vector))) return FAILED;
   fill_slots(vector_slot(vector, start), span(start, end), fill);
   if (is_pointer(fill)) smelt_remember_slots(vector_slot(vector, start), span(start, end));
   return UNSPECIFIED;

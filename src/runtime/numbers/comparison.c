@@ -16,6 +16,13 @@ static Order order_integers(value left, value right) {
 }
 
 static Order order_rationals(value left, value right) {
+  if (both_fixnums(numerator_of(left), denominator_of(left)) &&
+      both_fixnums(numerator_of(right), denominator_of(right))) {
+    __int128 difference =
+        (__int128)fixnum_value(numerator_of(left)) * fixnum_value(denominator_of(right)) -
+        (__int128)fixnum_value(numerator_of(right)) * fixnum_value(denominator_of(left));
+    return difference < 0 ? LESS : difference > 0 ? GREATER : EQUAL;
+  }
   return order_integers(integer_product(numerator_of(left), denominator_of(right)),
                         integer_product(numerator_of(right), denominator_of(left)));
 }

@@ -58,7 +58,10 @@ bool smelt_grow_buffer(Port *port, size_t capacity) {
   }
   smelt_note_external_bytes(growth);
   size_t used = port_used(port), available = port_available(port);
-  port->buffer = smelt_reallocate(port->buffer, capacity);
+  port->buffer = port->has_inner_buffer
+                     ? memcpy(smelt_reallocate(NULL, capacity), port->buffer, port->capacity)
+                     : smelt_reallocate(port->buffer, capacity);
+  port->has_inner_buffer = false;
   port->capacity = capacity;
   port->next = port->buffer + used;
   smelt_set_port_end(port, port->buffer + (port->uses & USES_INPUT ? used + available : capacity));
@@ -67,7 +70,8 @@ bool smelt_grow_buffer(Port *port, size_t capacity) {
 
 void smelt_free_buffer(Port *port) {
   smelt_forget_external_bytes(port->capacity);
-  free(port->buffer);
+  if (!port->has_inner_buffer) free(port->buffer);
+  port->has_inner_buffer = false;
   port->buffer = port->next = NULL;
   port->capacity = 0;
   smelt_set_port_end(port, NULL);

@@ -180,7 +180,7 @@ value smelt_read_bytevector(value count, value port) {
 
 value smelt_read_bytevector_into(value bytevector, value port, value start, value end) {
   Port *state = smelt_begin_use(port, READ_BYTES, "read-bytevector!", 2);
-  if (!state || !smelt_check_range(state->operation, start, end, object_length(bytevector)))
+  if (!state || !check_range(state->operation, start, end, object_length(bytevector)))
     return FAILED;
   size_t wanted = index_value(end) - index_value(start), taken = 0;
   while (taken < wanted && port_byte_ahead(state, 0) != NO_MORE_INPUT) {

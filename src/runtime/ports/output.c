@@ -86,15 +86,14 @@ value smelt_newline(value port) {
 
 value smelt_write_string(value string, value port, value start, value end) {
   Port *state = smelt_begin_use(port, WRITE_TEXT, "write-string", 2);
-  if (!state || !smelt_check_range(state->operation, start, end, object_length(string)))
-    return FAILED;
+  if (!state || !check_range(state->operation, start, end, object_length(string))) return FAILED;
   smelt_put_string(state, string, index_value(start), index_value(end));
   return smelt_end_use(state, UNSPECIFIED);
 }
 
 value smelt_write_bytevector(value bytevector, value port, value start, value end) {
   Port *state = smelt_begin_use(port, WRITE_BYTES, "write-bytevector", 2);
-  if (!state || !smelt_check_range(state->operation, start, end, object_length(bytevector)))
+  if (!state || !check_range(state->operation, start, end, object_length(bytevector)))
     return FAILED;
   smelt_put_bytes(state, bytevector_bytes(bytevector) + index_value(start),
                   index_value(end) - index_value(start));

@@ -9,34 +9,55 @@
 #include <stdlib.h>
 #include <string.h>
 
-// With what `malloc` adds to the state and to its buffer.
-static size_t state_bytes(const Port *port) { return sizeof(Port) + strlen(port->name) + 64; }
+// With a usual name, and what `malloc` adds to the state and to its buffer.
+enum { STATE_BYTES = sizeof(Port) + 128 };
+// Most string ports hold less than this, and so need no block of memory for their buffer.
+enum { INNER_BUFFER_BYTES = 64 };
 
 static void finalize_port(void *resource) {
   Port *port = resource;
   if (!port->is_closed && port->descriptor != NO_DESCRIPTOR) smelt_abandon_descriptor(port);
   smelt_free_buffer(port);
-  smelt_forget_external_bytes(state_bytes(port));
+  smelt_forget_external_bytes(STATE_BYTES);
   free(port);
+}
+
+// The state is followed by `extra` bytes.
+static value allocate_port(PortUse use, size_t extra) {
+  Port *port = smelt_reallocate(NULL, sizeof(Port) + extra);
+  *port = (Port){.descriptor = NO_DESCRIPTOR, .uses = 1U << use};
+  value object = allocate_object(MIXED_HEADER(KIND_PORT, 0, 1, 0), 1);
+  ((PortObject *)header_at(object, TAG_OBJECT))->state = port;
+  smelt_add_finalizer(object, finalize_port, port);
+  smelt_note_external_bytes(STATE_BYTES);
+  return object;
 }
 
 value smelt_make_port(PortUse use, const char *name) {
   size_t name_bytes = strlen(name) + 1;
-  Port *port = smelt_reallocate(NULL, sizeof(Port) + name_bytes);
-  *port = (Port){
-      .descriptor = NO_DESCRIPTOR, .uses = 1U << use, .name = memcpy(port + 1, name, name_bytes)};
-  value object = allocate_object(MIXED_HEADER(KIND_PORT, 0, 1, 0), 1);
-  ((PortObject *)header_at(object, TAG_OBJECT))->state = port;
-  smelt_add_finalizer(object, finalize_port, port);
-  smelt_note_external_bytes(state_bytes(port));
+  value object = allocate_port(use, name_bytes);
+  port_state(object)->name = memcpy(port_state(object) + 1, name, name_bytes);
+  return object;
+}
+
+// `name` is a literal.
+static value open_in_memory(PortUse use, const char *name) {
+  value object = allocate_port(use, INNER_BUFFER_BYTES);
+  Port *port = port_state(object);
+  port->name = name;
+  port->has_inner_buffer = true;
+  port->buffer = port->next = (uint8_t *)(port + 1);
+  port->capacity = INNER_BUFFER_BYTES;
+  smelt_note_external_bytes(port->capacity);
+  smelt_set_port_end(port, port->buffer + port->capacity);
   return object;
 }
 
 // A port with `length` bytes of input, which the caller fills in.
 static value open_input(PortUse use, const char *name, size_t length) {
-  value object = smelt_make_port(use, name);
+  value object = open_in_memory(use, name);
   Port *port = port_state(object);
-  if (!smelt_grow_buffer(port, length)) return FAILED;
+  if (length > port->capacity && !smelt_grow_buffer(port, length)) return FAILED;
   smelt_set_port_end(port, port->buffer + length);
   return object;
 }
@@ -55,8 +76,8 @@ value smelt_open_input_bytevector(value bytevector) {
   return port;
 }
 
-value smelt_open_output_string(void) { return smelt_make_port(WRITE_TEXT, "string"); }
-value smelt_open_output_bytevector(void) { return smelt_make_port(WRITE_BYTES, "bytevector"); }
+value smelt_open_output_string(void) { return open_in_memory(WRITE_TEXT, "string"); }
+value smelt_open_output_bytevector(void) { return open_in_memory(WRITE_BYTES, "bytevector"); }
 
 static bool collects(const Port *port, PortUse use) {
   return port->descriptor == NO_DESCRIPTOR && port->uses == 1U << use;

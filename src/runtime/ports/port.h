@@ -48,6 +48,7 @@ typedef struct Port {
   } other_way;
   bool reads_singly;         // it takes no byte from its descriptor before that is needed
   bool survives_closed_pipe; // having no reader is an error, and does not end the program
+  bool has_inner_buffer;     // it follows this structure, in the same block of memory
   bool is_closed;
   bool is_at_end;        // the descriptor gave an end of file that the program has yet to read
   bool has_failed;       // the current operation has recorded an error

@@ -12,8 +12,17 @@ static value allocate_wide_chars(size_t length) {
   return smelt_allocate(KIND_BYTEVECTOR, length * sizeof(uint32_t));
 }
 
+// A narrow string shorter than this is allocated as a pair is, at the end of the nursery.
+enum { SHORT_LENGTH = 128 };
+
+INLINE value allocate_short(size_t length) {
+  return allocate_object(HEADER(KIND_STRING, length),
+                         (length + (length == 0) + WORD_CHARS - 1) / WORD_CHARS);
+}
+
 value smelt_allocate_string(size_t length, uint32_t widest) {
-  if (widest <= LATIN_1_MAX) return smelt_allocate(KIND_STRING, length);
+  if (widest <= LATIN_1_MAX)
+    return length < SHORT_LENGTH ? allocate_short(length) : smelt_allocate(KIND_STRING, length);
   value chars = allocate_wide_chars(length);
   if (chars == FAILED) return FAILED;
   value string = allocate_object(HEADER(KIND_WIDE_STRING, length), 1);
@@ -89,11 +98,13 @@ static value string_from_chars(const char *operation, size_t count, const value 
 }
 
 value smelt_string(size_t count, const value *characters) {
+  if (count == 1 && is_char(characters[0]) && char_value(characters[0]) <= LATIN_1_MAX)
+    return string_from_word(char_value(characters[0]), 1);
   return string_from_chars("string", count, characters);
 }
 
 value smelt_vector_to_string(value vector, value start, value end) {
-  if (!smelt_check_range("vector->string", start, end, vector_count(vector))) return FAILED;
+  if (!check_range("vector->string", start, end, vector_count(vector))) return FAILED;
   return string_from_chars("vector->string", index_value(end) - index_value(start),
                            vector_slot(vector, start));
 }
@@ -104,9 +115,14 @@ value smelt_make_string(value length, value fill) {
   return string;
 }
 
-static value copy_range(const char *operation, value string, value start, value end) {
-  if (!smelt_check_range(operation, start, end, object_length(string))) return FAILED;
+INLINE value copy_range(const char *operation, value string, value start, value end) {
+  if (!check_range(operation, start, end, object_length(string))) return FAILED;
   size_t count = index_value(end) - index_value(start);
+  // The word that ends with the range is inside the object, if only in its header.
+  if (count - 1 < WORD_CHARS && string_is_narrow(string))
+    return string_from_word(load_word(narrow_chars(string) + index_value(end) - WORD_CHARS) >>
+                                8 * (WORD_CHARS - count),
+                            count);
   value copy = smelt_allocate_string(count, widest_in(string, index_value(start), count));
   if (copy != FAILED) move_chars(copy, 0, string, index_value(start), count);
   return copy;
@@ -131,14 +147,14 @@ value smelt_string_copy_into(value target, value at, value source, value start, 
 }
 
 value smelt_string_fill(value string, value fill, value start, value end) {
-  if (!smelt_check_range("string-fill!", start, end, object_length(string)) ||
+  if (!check_range("string-fill!", start, end, object_length(string)) ||
       !accommodate(string, char_value(fill)))
     return FAILED;
   fill_chars(string, char_value(fill), index_value(start), index_value(end));
   return UNSPECIFIED;
 }
 
-value smelt_string_append(size_t count, const value *strings) {
+static __attribute__((noinline)) value append_any(size_t count, const value *strings) {
   size_t length = 0;
   uint32_t widest = 0;
   for (size_t i = 0; i < count; i++) {
@@ -151,6 +167,24 @@ value smelt_string_append(size_t count, const value *strings) {
   if (result == FAILED) return FAILED;
   for (size_t i = 0, at = 0; i < count; at += object_length(strings[i++]))
     move_chars(result, at, strings[i], 0, object_length(strings[i]));
+  return result;
+}
+
+value smelt_string_append(size_t count, const value *strings) {
+  size_t length = 0;
+  for (size_t i = 0; i < count; i++) {
+    if (!is_object_of(strings[i], KIND_STRING)) return append_any(count, strings);
+    length += object_length(strings[i]);
+  }
+  if (length >= SHORT_LENGTH) return append_any(count, strings);
+  // Whole words are copied. The next string overwrites the excess, or it falls past the result.
+  value result = allocate_short(length);
+  uint8_t *next = narrow_chars(result);
+  for (size_t i = 0; i < count; next += object_length(strings[i++])) {
+    size_t at = 0;
+    do memcpy(next + at, narrow_chars(strings[i]) + at, WORD_CHARS);
+    while ((at += WORD_CHARS) < object_length(strings[i]));
+  }
   return result;
 }
 
@@ -169,7 +203,7 @@ value smelt_list_to_string(value list) {
 }
 
 value smelt_string_to_list(value string, value start, value end) {
-  if (!smelt_check_range("string->list", start, end, object_length(string))) return FAILED;
+  if (!check_range("string->list", start, end, object_length(string))) return FAILED;
   if (!smelt_has_room((index_value(end) - index_value(start)) * 2 * sizeof(value)))
     return smelt_fail_out_of_memory();
   value list = NIL;
@@ -179,7 +213,7 @@ value smelt_string_to_list(value string, value start, value end) {
 }
 
 value smelt_string_to_vector(value string, value start, value end) {
-  if (!smelt_check_range("string->vector", start, end, object_length(string))) return FAILED;
+  if (!check_range("string->vector", start, end, object_length(string))) return FAILED;
   size_t count = index_value(end) - index_value(start);
   value vector = smelt_allocate(KIND_VECTOR, count);
   if (vector == FAILED) return FAILED;
@@ -188,9 +222,9 @@ value smelt_string_to_vector(value string, value start, value end) {
   return vector;
 }
 
-int smelt_compare_strings(value left, value right) {
-  size_t left_length = object_length(left), right_length = object_length(right);
-  size_t common = left_length < right_length ? left_length : right_length;
+// Compares the first `common` characters, and gives `tie` if they are the same.
+static __attribute__((noinline)) int compare_starts(value left, value right, size_t common,
+                                                    int tie) {
   int order = 0;
   if (string_is_narrow(left) && string_is_narrow(right))
     order = memcmp(narrow_chars(left), narrow_chars(right), common);
@@ -199,5 +233,28 @@ int smelt_compare_strings(value left, value right) {
   else
     for (size_t i = 0; i < common && order == 0; i++)
       order = (int)string_code_at(left, i) - (int)string_code_at(right, i);
-  return order ? order : (left_length > right_length) - (left_length < right_length);
+  return order ? order : tie;
+}
+
+int smelt_compare_strings(value left, value right) {
+  size_t left_length = object_length(left), right_length = object_length(right);
+  size_t common = left_length < right_length ? left_length : right_length;
+  int tie = (left_length > right_length) - (left_length < right_length);
+  if (string_is_narrow(left) && string_is_narrow(right)) {
+    size_t shared = shared_start(left, right);
+    if (shared >= common) return tie;
+    if (shared < WORD_CHARS) return narrow_chars(left)[shared] - narrow_chars(right)[shared];
+  }
+  return compare_starts(left, right, common, tie);
+}
+
+bool smelt_strings_equal(value left, value right) {
+  size_t length = object_length(left);
+  bool may_be_equal = length == object_length(right);
+  // In a search, whether the lengths agree cannot be predicted, so that gets no branch of its own.
+  if (string_is_narrow(left) && string_is_narrow(right)) {
+    may_be_equal &= shared_start(left, right) >= (length < WORD_CHARS ? length : WORD_CHARS);
+    if (may_be_equal && length <= WORD_CHARS) return true;
+  }
+  return may_be_equal && compare_starts(left, right, length, 0) == 0;
 }

@@ -29,6 +29,30 @@ INLINE void string_store_code(value string, size_t index, uint32_t code) {
     wide_chars(string)[index] = code;
 }
 
+// Most strings are names and words. One that fits in a machine word is handled as that word, in
+// which the first character is the lowest byte. Its padding is unspecified.
+enum { WORD_CHARS = sizeof(uint64_t) };
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a word's first byte is its lowest");
+
+INLINE uint64_t load_word(const void *bytes) {
+  uint64_t word = 0;
+  __builtin_memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+INLINE value string_from_word(uint64_t word, size_t length) {
+  value string = allocate_object(HEADER(KIND_STRING, length), 1);
+  *(uint64_t *)object_data(string) = word;
+  return string;
+}
+
+// Of two narrow strings: how many characters, up to WORD_CHARS, are the same at the start. The
+// count may go on into the padding.
+INLINE size_t shared_start(value left, value right) {
+  uint64_t difference = load_word(narrow_chars(left)) ^ load_word(narrow_chars(right));
+  return difference ? (size_t)__builtin_ctzll(difference) / 8 : WORD_CHARS;
+}
+
 // An uninitialized string for characters up to `widest`. The result is FAILED if there is no room.
 value smelt_allocate_string(size_t length, uint32_t widest);
 
@@ -78,9 +102,7 @@ value smelt_string_foldcase(value string);
 int smelt_compare_strings(value left, value right) __attribute__((pure));
 int smelt_compare_folded_strings(value left, value right) __attribute__((pure));
 
-INLINE bool string_equal(value left, value right) {
-  return object_length(left) == object_length(right) && smelt_compare_strings(left, right) == 0;
-}
+bool smelt_strings_equal(value left, value right) __attribute__((pure));
 
 #define STRING_COMPARISON(name, compare, relation)                                                 \
   INLINE bool name(value left, value right) { return compare(left, right) relation 0; }

@@ -9,23 +9,32 @@
 #include <string.h>
 #include <unistr.h>
 
-INLINE bool is_ascii(const uint8_t *bytes, size_t length) {
-  uint64_t seen = 0, word;
-  if (length < sizeof word) {
-    for (size_t i = 0; i < length; i++) seen |= bytes[i];
-  } else {
-    // The last word overlaps the one before it.
-    memcpy(&seen, bytes + length - sizeof word, sizeof word);
-    for (size_t i = 0; i + sizeof word < length; i += sizeof word) {
-      memcpy(&word, bytes + i, sizeof word);
-      seen |= word;
-    }
+INLINE bool is_ascii_word(uint64_t word) { return (word & 0x8080808080808080U) == 0; }
+
+// Up to a word of bytes. They are read in pieces that may overlap, since the end of a loop over
+// them could not be predicted.
+INLINE uint64_t gather_word(const uint8_t *bytes, size_t length) {
+  uint32_t first, last;
+  if (length >= sizeof first) {
+    memcpy(&first, bytes, sizeof first);
+    memcpy(&last, bytes + length - sizeof last, sizeof last);
+    return first | (uint64_t)last << 8 * (length - sizeof last);
   }
-  return (seen & 0x8080808080808080U) == 0;
+  if (length == 0) return 0;
+  return bytes[0] | (uint64_t)bytes[length / 2] << 8 * (length / 2) |
+         (uint64_t)bytes[length - 1] << 8 * (length - 1);
+}
+
+INLINE bool is_ascii(const uint8_t *bytes, size_t length) {
+  if (length <= WORD_CHARS) return is_ascii_word(gather_word(bytes, length));
+  // The last word overlaps the one before it.
+  uint64_t seen = load_word(bytes + length - WORD_CHARS);
+  for (size_t i = 0; i + WORD_CHARS < length; i += WORD_CHARS) seen |= load_word(bytes + i);
+  return is_ascii_word(seen);
 }
 
 static value string_from_ascii(const uint8_t *bytes, size_t length) {
-  value string = smelt_allocate(KIND_STRING, length);
+  value string = smelt_allocate_string(length, ASCII_MAX);
   if (string != FAILED && length > 0) memcpy(narrow_chars(string), bytes, length);
   return string;
 }
@@ -48,15 +57,9 @@ static value decode_with_replacements(const uint8_t *bytes, size_t length) {
 
 value smelt_string_from_utf8(const char *bytes, size_t length) {
   const uint8_t *text = (const uint8_t *)bytes;
-  // Most names fit in a word, which is then checked and stored without a call.
-  if (length <= sizeof(uint64_t)) {
-    uint64_t word = 0;
-    for (size_t i = 0; i < length; i++) word |= (uint64_t)text[i] << 8 * i;
-    if (!(word & 0x8080808080808080U)) {
-      value string = allocate_object(HEADER(KIND_STRING, length), 1);
-      memcpy(object_data(string), &word, sizeof word);
-      return string;
-    }
+  if (length <= WORD_CHARS) {
+    uint64_t word = gather_word(text, length);
+    if (is_ascii_word(word)) return string_from_word(word, length);
   }
   value string = smelt_decode_utf8(text, length);
   return string == FALSE ? decode_with_replacements(text, length) : string;
@@ -118,7 +121,7 @@ char *smelt_string_to_c(value string, size_t *length) {
 }
 
 value smelt_utf8_to_string(value bytevector, value start, value end) {
-  if (!smelt_check_range("utf8->string", start, end, object_length(bytevector))) return FAILED;
+  if (!check_range("utf8->string", start, end, object_length(bytevector))) return FAILED;
   const uint8_t *bytes = bytevector_bytes(bytevector) + index_value(start);
   size_t length = index_value(end) - index_value(start);
   value string = smelt_decode_utf8(bytes, length);
@@ -128,7 +131,7 @@ value smelt_utf8_to_string(value bytevector, value start, value end) {
 }
 
 value smelt_string_to_utf8(value string, value start, value end) {
-  if (!smelt_check_range("string->utf8", start, end, object_length(string))) return FAILED;
+  if (!check_range("string->utf8", start, end, object_length(string))) return FAILED;
   size_t from = index_value(start), to = index_value(end);
   if (smelt_is_ascii_range(string, from, to))
     return smelt_bytevector_from(narrow_chars(string) + from, to - from);
