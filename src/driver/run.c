@@ -3,19 +3,18 @@
 #include "driver/commands.h"
 
 #include "driver/cache.h"
+#include "driver/children.h"
 #include "driver/inputs.h"
 #include "driver/report.h"
 #include "driver/translate.h"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 // A program that has just been built runs from memory, so that it does not matter whether the
 // cache could take it, nor what other runs do there meanwhile.
 static bool run_from_memory(Arena *arena, const Options *options, Bytes executable) {
-  int descriptor = memfd_create("program", MFD_CLOEXEC);
-  if (descriptor >= 0 &&
-      write_file(arena_format(arena, "/proc/self/fd/%d", descriptor), executable))
+  int descriptor = new_memory_file();
+  if (descriptor >= 0 && write_file(memory_file_path(arena, descriptor), executable))
     fexecve(descriptor, options->arguments, environ);
   return report_errno("run the program built from", options->source);
 }

@@ -252,10 +252,8 @@ void note_mutable_field(Program *program, value record_type, value index) {
 }
 
 Position user_position(const Origin *origin) {
-  for (; origin; origin = origin->caller) {
-    const Source *source = position_source(origin->position);
-    if (source && !source->is_built_in) return origin->position;
-  }
+  for (; origin; origin = origin->caller)
+    if (is_users(origin->position)) return origin->position;
   return (Position){0};
 }
 

@@ -24,11 +24,6 @@ static const Step *intern(Step wanted) {
   return step;
 }
 
-static bool is_users(Position position) {
-  const Source *source = position_source(position);
-  return source && !source->is_built_in;
-}
-
 static const Step *mark_uncertain(const Step *step, unsigned depth) {
   if (!step) return NULL;
   Step marked = *step;

@@ -24,6 +24,12 @@ const Source *add_source(Source source);
 // NULL for nowhere.
 const Source *position_source(Position position);
 
+// Whether it is somewhere, and not in one of Smelt's own libraries.
+static inline bool is_users(Position position) {
+  const Source *source = position_source(position);
+  return source && !source->is_built_in;
+}
+
 // The line that the position is in. Its text is NULL for nowhere, and does not end in a NUL.
 Excerpt position_excerpt(Position position);
 

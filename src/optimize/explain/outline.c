@@ -1,12 +1,6 @@
 #include "optimize/explain/outline.h"
 
 #include "support/digraph.h"
-#include "syntax/source.h"
-
-bool is_users(Position position) {
-  const Source *source = position_source(position);
-  return source && !source->is_built_in;
-}
 
 // All that a macro inserts has one position, so the name of the procedure helps to tell it apart.
 static const void *key_of(Position position, value name) {

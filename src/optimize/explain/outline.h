@@ -4,6 +4,7 @@
 #define SMELT_OPTIMIZE_EXPLAIN_OUTLINE_H
 
 #include "ir/ir.h"
+#include "syntax/source.h"
 
 typedef struct Procedure Procedure;
 typedef ARRAY(Procedure *) Procedures;
@@ -44,7 +45,5 @@ Procedure *procedure_for(const Outline *outline, const Function *function);
 
 // The top-level procedure or form that it is written in, which may be itself.
 const Procedure *outermost(const Procedure *procedure);
-
-bool is_users(Position position);
 
 #endif
