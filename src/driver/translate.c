@@ -6,6 +6,7 @@
 #include "lower/lower.h"
 #include "runtime/memory/heap.h"
 #include "support/large_stack.h"
+#include "syntax/diagnostic.h"
 
 #include <stdlib.h>
 
@@ -13,6 +14,7 @@ typedef struct {
   Arena *arena;
   const Options *options;
   Translation *translation;
+  Program *program;
   bool succeeded;
 } Task;
 
@@ -31,6 +33,13 @@ static Purpose purpose_of(const Options *options) {
   return options->emit_c ? FOR_READING : FOR_RUNNING;
 }
 
+static void write_c(void *context) {
+  const Task *task = context;
+  Translation *translation = task->translation;
+  translation->units = emit_program(task->program, purpose_of(task->options), &translation->imports,
+                                    &translation->trails);
+}
+
 static void run_stages(void *context) {
   Task *task = context;
   const Options *options = task->options;
@@ -41,22 +50,22 @@ static void run_stages(void *context) {
   if (!core) return;
   Translation *translation = task->translation;
   if (options->prints_counts) translation->counted_lines = add_counters(task->arena, core);
-  Program *program = lower_program(task->arena, core);
+  task->program = lower_program(task->arena, core);
   // Lowering has found what `eval` may assign. Only `build` warns: `run` is as quiet as a script.
   if (options->command == COMMAND_BUILD) print_warnings(core);
   show_progress("optimizing");
   if (options->pipeline.dump_after) end_progress(); // the dump may go to the same terminal
-  run_pipeline(program, &options->pipeline);
+  run_pipeline(task->program, &options->pipeline);
   show_progress("writing C");
-  translation->units =
-      emit_program(program, purpose_of(options), &translation->imports, &translation->trails);
-  if (options->emit_c) end_progress();
-  task->succeeded = true;
+  Diagnostic diagnostic;
+  task->succeeded = catch_syntax_error(write_c, task, &diagnostic);
+  if (options->emit_c || !task->succeeded) end_progress();
+  if (!task->succeeded) print_diagnostic(&diagnostic);
 }
 
 bool translate(Arena *arena, const Options *options, Translation *translation) {
   *translation = (Translation){0};
-  Task task = {arena, options, translation, false};
+  Task task = {.arena = arena, .options = options, .translation = translation};
   if (!call_on_large_stack(run_stages, &task)) return report("out of memory");
   return task.succeeded && flush_standard_output();
 }

@@ -25,6 +25,7 @@ typedef enum {
 
 // The program as the texts of translation units that can be compiled in parallel. Each includes
 // "runtime/program.h". The split depends only on the program. `trails` are numbered from 1.
+// A program past a limit of the runtime is a syntax error.
 Units emit_program(Program *program, Purpose purpose, Imports *imports, Steps *trails);
 
 // What the C compiler must be given for these units, up to a NULL, besides the include path and

@@ -73,10 +73,11 @@ typedef struct {
   Emitter *emitter;
   Function *function;
   FILE *output;
-  FILE *resumes;      // the cases of its resuming switch
-  Nodes nodes;        // by index; each that has a value is a C variable
-  const bool *recurs; // in a linear recursion, by block index: it may go on to the call; or NULL
-  Nodes *live;        // on entry to each block
+  FILE *resumes; // the cases of its resuming switch
+  Nodes nodes;   // by index; each that has a value is a C variable
+  // In a linear recursion, by block index: how many blocks away the call is. Otherwise NULL.
+  const unsigned *to_recursion;
+  Nodes *live; // on entry to each block
   // By node index: its place in the array `kept` plus one, or 0 if it is a variable of its own.
   unsigned *kept_places;
   unsigned kept_count, numbered_count;
@@ -103,6 +104,8 @@ const char *variable_name(Writer *writer, const Node *node);
 const char *convert(Writer *writer, const char *text, Representation from, Representation to);
 const char *operand_text(Writer *writer, const Node *node, Representation wanted);
 unsigned add_site(Writer *writer, SiteEntry site);
+// Refuses the program if a closure or a frame of this many words is more than a header can count.
+void check_object_size(const Writer *writer, size_t words);
 void print_raise(Writer *writer, const char *condition, const Origin *origin);
 void print_operations(Writer *writer, const Block *block);
 

@@ -43,6 +43,7 @@ void print_poll(Writer *writer, const char *condition, const Origin *origin, Nod
   }
   if (writer->kept_count)
     LINE(writer, "  smelt_copy_values(frame_slots(%zu), kept, %u);", raw_count, writer->kept_count);
+  check_object_size(writer, raw + 1 + slot);
   LINE(writer, "  SUSPEND(FRAME(%u, %zu, %zu));", site, raw, slot);
   LINE(writer, "}");
   fprintf(writer->resumes, "  goto site_%u;\n", site);
@@ -98,19 +99,17 @@ static void print_arm(Writer *writer, const char *opening, const Block *block,
   }
 }
 
-static bool goes_deeper(const Writer *writer, const Block *from, const Block *to) {
-  return writer->recurs && !is_back_edge(from, to) && writer->recurs[to->index];
-}
-
 static void print_branch(Writer *writer, const Block *block) {
   const Block *consequent = block->targets.items[0];
   const Block *alternative = block->targets.items[1];
   const char *test = operand_text(writer, block->exit->operands.items[0], AS_BOOL);
+  const unsigned *distances = writer->to_recursion;
   if (consequent->is_cold != alternative->is_cold)
     test = TEXT(writer, "%s(%s)", consequent->is_cold ? "UNLIKELY" : "LIKELY", test);
-  else if (goes_deeper(writer, block, consequent) != goes_deeper(writer, block, alternative))
-    test = TEXT(writer, "%s(%s)", goes_deeper(writer, block, consequent) ? "LIKELY" : "UNLIKELY",
-                test);
+  else if (distances && distances[consequent->index] != distances[alternative->index])
+    test = TEXT(
+        writer, "%s(%s)",
+        distances[consequent->index] < distances[alternative->index] ? "LIKELY" : "UNLIKELY", test);
   print_arm(writer, TEXT(writer, "if (%s)", test), block, consequent);
   print_goto(writer, block, alternative);
 }

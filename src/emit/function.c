@@ -1,4 +1,5 @@
 // A function as C. runtime/control/unwind.h shows the shape of the result.
+#include <limits.h>
 #include <string.h>
 
 #include "emit/emitter.h"
@@ -160,16 +161,22 @@ static void choose_kept(Writer *writer) {
 // The C compiler takes a recursive call to be rare, and moves the way to it out of line. But a
 // small recursion that makes one call at each level is a loop, and it is the base case that is
 // rare.
-static const bool *find_recursive_paths(Arena *arena, const Function *function) {
+static const unsigned *measure_ways_to_recursion(Arena *arena, const Function *function) {
   if (!function->is_linear) return NULL;
-  bool *recurs = NEW_ARRAY(arena, bool, function->blocks.count);
-  for (size_t index = function->blocks.count; index--;) {
-    const Block *block = function->blocks.items[index];
-    FOR_EACH (target, block->targets)
-      recurs[index] |= !is_back_edge(block, target) && recurs[target->index];
-    recurs[index] |= block->exit->function == function && !block->is_cold;
+  unsigned *distances = NEW_ARRAY(arena, unsigned, function->blocks.count);
+  Blocks reached = {0};
+  FOR_EACH (block, function->blocks) {
+    bool recurs = block->exit->function == function && !block->is_cold;
+    distances[block->index] = recurs ? 0 : UINT_MAX;
+    if (recurs) PUSH(arena, reached, block);
   }
-  return recurs;
+  FOR_EACH (block, reached)
+    FOR_EACH (predecessor, block->predecessors) {
+      if (predecessor->is_cold || distances[predecessor->index] != UINT_MAX) continue;
+      distances[predecessor->index] = distances[block->index] + 1;
+      PUSH(arena, reached, predecessor);
+    }
+  return distances;
 }
 
 static void print_entry_poll(Writer *writer) {
@@ -222,7 +229,7 @@ void print_function(Emitter *emitter, FILE *output, Function *function) {
   Writer writer = {.emitter = emitter, .function = function, .resumes = open_text(&resumes)};
   switch_output(&writer, open_text(&body), function->origin);
   writer.nodes = number_nodes(emitter->arena, function);
-  writer.recurs = find_recursive_paths(emitter->arena, function);
+  writer.to_recursion = measure_ways_to_recursion(emitter->arena, function);
   if (polls->checks_stack) {
     writer.live = find_live_nodes(emitter->arena, function, writer.nodes);
     choose_kept(&writer);

@@ -23,7 +23,6 @@ void set_origin(Writer *writer, const Origin *origin) {
 void print_place(Writer *writer) {
   Place place = writer->place;
   Place shown = writer->shown;
-  if (!place.file) return;
   writer->shown = place;
   bool has_moved = place.file != shown.file || place.line != shown.line;
   if (writer->emitter->purpose == FOR_READING) {

@@ -3,9 +3,11 @@
 #include <math.h>
 
 #include "emit/emitter.h"
+#include "runtime/control/unwind.h"
 #include "runtime/data/record.h"
 #include "runtime/numbers/flonum.h"
 #include "runtime/text/symbol.h"
+#include "syntax/diagnostic.h"
 
 const char *c_type(Representation representation) {
   return (const char *[]){
@@ -43,7 +45,15 @@ static const char *value_text(Writer *writer, const Node *node, size_t index) {
   return operand_text(writer, node->operands.items[index], AS_VALUE);
 }
 
+void check_object_size(const Writer *writer, size_t words) {
+  if (words > MIXED_WORDS_MAX)
+    syntax_error(user_position(writer->origin), "this code keeps too many values at once");
+}
+
 unsigned add_site(Writer *writer, SiteEntry site) {
+  if (writer->emitter->sites.count == INTERPRETED_SITE)
+    syntax_error(user_position(writer->origin),
+                 "the program has too many checks and calls to build");
   PUSH(writer->emitter->arena, writer->emitter->sites, site);
   return (unsigned)writer->emitter->sites.count - 1;
 }
@@ -176,6 +186,7 @@ static size_t print_closures(Writer *writer, Nodes body, size_t first) {
   size_t end = first;
   for (; end < body.count && body.items[end]->op == OP_CLOSURE; end++) {
     const Node *closure = body.items[end];
+    check_object_size(writer, closure->operands.count);
     LINE(writer, "%s = allocate_procedure((Code)%s, %s, %zu);", variable_name(writer, closure),
          code_text(writer->emitter, closure->function),
          arity_text(writer->emitter, closure->function), closure->operands.count);

@@ -33,6 +33,9 @@ Expression *expand_lambda(const Form *form) {
 }
 
 Expression *expand_case_lambda(const Form *form) {
+  enum { CLAUSES_MAX = MIXED_WORDS_MAX - 1 };
+  if (form->operands.count > CLAUSES_MAX)
+    syntax_error(form->origin.position, "a case-lambda can have at most %d clauses", CLAUSES_MAX);
   Expression *procedure =
       core_expression(form->origin, (Expression){EXPRESSION_LAMBDA, .lambda.name = FALSE});
   FOR_EACH (operand, form->operands) {

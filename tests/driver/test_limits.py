@@ -51,6 +51,16 @@ class Limits(Workspace):
         self.assert_refused(program(NESTING_MAX + 1), "main.scm:1:10014", TOO_DEEP)
         self.assert_refused("'" * 1_000_000 + "a", "main.scm:1:10001", TOO_DEEP)
 
+    def test_captured_values(self) -> None:
+        def program(count: int) -> str:
+            names = [f"a{i}" for i in range(count)]
+            bindings = "".join(f"({name} (list x))" for name in names)
+            maker = f"(lambda (x) (let ({bindings})\n(lambda () (vector {' '.join(names)}))))"
+            return f"(write (vector-length (((vector-ref (vector-append (vector {maker})) 0) 1))))"
+
+        self.assert_accepted(program(64_000), "64000")
+        self.assert_refused(program(66_000), r"main.scm:\d:\d+", "too many values at once")
+
     def test_length_is_not_nesting(self) -> None:
         count = 2 * NESTING_MAX
         clauses = "".join(f"((eq? x 'a{i}) {i})" for i in range(count))

@@ -83,3 +83,11 @@
 (define (powers n) (list (power 3 n) (power 3 (+ n 1))))
 (run powers 2) ; expect: (9 27)
 ; ir in power has: \(block b\d+ \(n\.\d+\)
+
+;; The way to the recursive call is the likely one also when tail calls have made loops around it.
+(define (towers m n)
+  (cond ((eq? m 'done) n)
+        ((null? n) (towers 'done m))
+        (else (towers 'done (towers m (cdr n))))))
+(run towers 'deep '(1 2 3 4 5)) ; expect: deep
+; c has: is_null\(n_v\d+\);\n  if \(UNLIKELY

@@ -28,6 +28,8 @@ static const Case cases[] = {
     {"a long literal", "'(", "%d ", "", "", ")", 1000000, true},
     {"the most fields", "(define-record-type t #f #f ", "(x%d)", "", "", ")", 65534, true},
     {"too many fields", "(define-record-type t #f #f ", "(x%d)", "", "", ")", 65535, false},
+    {"the most clauses", "(case-lambda ", "(() %d)", "", "", ")", 65534, true},
+    {"too many clauses", "(case-lambda ", "(() %d)", "", "", ")", 65535, false},
 };
 
 static bool write_source(const char *path, const Case *test) {
