@@ -85,9 +85,9 @@
 ; ir in power has: \(block b\d+ \(n\.\d+\)
 
 ;; The way to the recursive call is the likely one also when tail calls have made loops around it.
-(define (towers m n)
-  (cond ((eq? m 'done) n)
-        ((null? n) (towers 'done m))
-        (else (towers 'done (towers m (cdr n))))))
-(run towers 'deep '(1 2 3 4 5)) ; expect: deep
-; c has: is_null\(n_v\d+\);\n  if \(UNLIKELY
+(define (towers height width)
+  (cond ((= height 0) (+ width 1))
+        ((= width 0) (towers (- height 1) 1))
+        (else (towers (- height 1) (towers height (- width 1))))))
+(run towers 2 3) ; expect: 9
+; c has: fixnum_equal\(width_v\d+, FIXNUM\(0\)\);\n  if \(UNLIKELY
