@@ -224,11 +224,18 @@ bool match_vector_pipe(Pipe *pipe) {
   pipe->done = reading.out;
   pipe->start = filling.induction.parameter->block->dominator;
   pipe->after = filling.out;
-  // What comes before the producer's test would no longer run after its last element.
-  for (const Block *block = filling.testing; block != pipe->start; block = block->dominator)
-    FOR_EACH (node, block->body)
-      if (has_effect(node)) return false;
-  return delimit_producer(pipe);
+  if (!delimit_producer(pipe)) return false;
+  // All from the store round to the producer's test would no longer run after its last element.
+  const Node *emit = users.items[0];
+  FOR_EACH (block, pipe->producer) {
+    bool is_lost = !dominates(filling.onward, block) ||
+                   (block != emit->block && dominates(emit->block, block));
+    FOR_EACH_NODE (node, block) {
+      if (is_lost && effects_with_callee(pipe->program, pipe->summaries, node).acts) return false;
+      is_lost |= node == emit;
+    }
+  }
+  return true;
 }
 
 // Whether the operation only makes or fills a vector that is made in the blocks that have the mark.

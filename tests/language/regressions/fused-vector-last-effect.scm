@@ -1,0 +1,10 @@
+;; What follows the store of the last element still runs.
+(import (scheme base) (scheme write))
+(define (f n)
+  (let ((v (make-vector n 0)))
+    (do ((i 0 (+ i 1))) ((= i n))
+      (vector-set! v i (* i i))
+      (display i))
+    (do ((i 0 (+ i 1)) (s 0 (+ s (vector-ref v i)))) ((= i n) s))))
+(write (list (f 5)))
+; expect: 01234(30)
