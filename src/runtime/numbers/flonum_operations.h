@@ -5,6 +5,13 @@
 
 #include "runtime/value.h"
 
+// The C compiler would work out a function of a constant by itself, and not always round it as the
+// library, and so the interpreter, does.
+INLINE double unforeseen(double number) {
+  __asm__("" : "+r"(number));
+  return number;
+}
+
 INLINE double flonum_identity(double number) { return number; }
 INLINE double flonum_add(double left, double right) { return left + right; }
 INLINE double flonum_subtract(double left, double right) { return left - right; }
@@ -50,27 +57,29 @@ INLINE bool flonum_fits_fixnum(double number) {
   return flonum_abs(number) < -(double)FIXNUM_MIN && (double)(int64_t)number == number;
 }
 
-INLINE double flonum_exp(double number) { return __builtin_exp(number); }
-INLINE double flonum_sin(double number) { return __builtin_sin(number); }
-INLINE double flonum_cos(double number) { return __builtin_cos(number); }
-INLINE double flonum_tan(double number) { return __builtin_tan(number); }
-INLINE double flonum_atan(double number) { return __builtin_atan(number); }
-INLINE double flonum_atan2(double y, double x) { return __builtin_atan2(y, x); }
+INLINE double flonum_exp(double number) { return __builtin_exp(unforeseen(number)); }
+INLINE double flonum_sin(double number) { return __builtin_sin(unforeseen(number)); }
+INLINE double flonum_cos(double number) { return __builtin_cos(unforeseen(number)); }
+INLINE double flonum_tan(double number) { return __builtin_tan(unforeseen(number)); }
+INLINE double flonum_atan(double number) { return __builtin_atan(unforeseen(number)); }
+INLINE double flonum_atan2(double y, double x) { return __builtin_atan2(unforeseen(y), x); }
 
 // Each of these guards says that the results of the functions after it are not complex.
 
 INLINE bool flonum_is_not_negative(double number) { return !(number < 0); }
 INLINE double flonum_sqrt(double number) { return __builtin_sqrt(number); }
-INLINE double flonum_log(double number) { return __builtin_log(number); }
+INLINE double flonum_log(double number) { return __builtin_log(unforeseen(number)); }
 
 INLINE bool flonum_is_within_one(double number) { return !(flonum_abs(number) > 1); }
-INLINE double flonum_asin(double number) { return __builtin_asin(number); }
-INLINE double flonum_acos(double number) { return __builtin_acos(number); }
+INLINE double flonum_asin(double number) { return __builtin_asin(unforeseen(number)); }
+INLINE double flonum_acos(double number) { return __builtin_acos(unforeseen(number)); }
 
 INLINE bool flonum_power_is_real(double base, double exponent) {
   return flonum_is_not_negative(base) || flonum_floor(exponent) == exponent;
 }
 
-INLINE double flonum_expt(double base, double exponent) { return __builtin_pow(base, exponent); }
+INLINE double flonum_expt(double base, double exponent) {
+  return exponent == 2 ? base * base : __builtin_pow(unforeseen(base), unforeseen(exponent));
+}
 
 #endif

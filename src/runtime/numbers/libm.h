@@ -2,12 +2,14 @@
 #ifndef SMELT_RUNTIME_NUMBERS_LIBM_H
 #define SMELT_RUNTIME_NUMBERS_LIBM_H
 
-#include "runtime/value.h"
+#include "runtime/numbers/flonum_operations.h"
 
 #define UNARY(function, name)                                                                      \
-  INLINE double libm_##function(double x) { return __builtin_##function(x); }
+  INLINE double libm_##function(double x) { return __builtin_##function(unforeseen(x)); }
 #define BINARY(function, name)                                                                     \
-  INLINE double libm_##function(double x, double y) { return __builtin_##function(x, y); }
+  INLINE double libm_##function(double x, double y) {                                              \
+    return __builtin_##function(unforeseen(x), y);                                                 \
+  }
 #include "runtime/numbers/libm.def"
 #undef UNARY
 #undef BINARY

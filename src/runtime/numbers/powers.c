@@ -83,9 +83,8 @@ static value complex_power(value base, value count) {
 }
 
 static value flonum_to_integer_power(double base, value exponent) {
-  if (exponent == make_fixnum(2)) return make_flonum(base * base);
   // A large exponent loses its parity when it is rounded, so the sign is settled apart.
-  double magnitude = pow(fabs(base), real_to_double(exponent));
+  double magnitude = flonum_expt(fabs(base), real_to_double(exponent));
   return make_flonum(integer_is_odd(exponent) ? copysign(magnitude, base) : magnitude);
 }
 
@@ -119,7 +118,7 @@ OTHER_CASES value power_by_level(value base, value exponent) {
     double rounded = real_to_double(base), power = real_to_double(exponent);
     bool is_in_range = is_flonum(base) || base == EXACT_ZERO || isnormal(rounded);
     if (is_in_range && flonum_power_is_real(rounded, power))
-      return make_flonum(pow(rounded, power));
+      return make_flonum(flonum_expt(rounded, power));
     if (is_integer(exponent) && real_is_negative(base)) {
       value magnitude = smelt_expt(smelt_negate(base), exponent);
       return smelt_is_odd(exponent) == TRUE ? smelt_negate(magnitude) : magnitude;
