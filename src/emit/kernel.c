@@ -89,9 +89,12 @@ static void print_lane_operation(Lanes *lanes, const Node *node) {
     const char *text =
         lane_operand(lanes, node->operands.items[index],
                      primitive->arguments[index] == TYPE_FLONUM ? AS_DOUBLE : AS_VALUE);
+    // After an earlier guard has failed the operand is garbage, which no test may follow.
+    const TypeDescription *type = &type_descriptions[primitive->arguments[index]];
     if (needs_check(node, index) && primitive->arguments[index] != TYPE_FLONUM)
-      guard(lanes,
-            TEXT(writer, "%s(%s)", type_descriptions[primitive->arguments[index]].test_name, text));
+      guard(lanes, type->kinds & KINDS(BIGNUM)
+                       ? TEXT(writer, "(is_fixnum(%s) && %s(%s))", text, type->test_name, text)
+                       : TEXT(writer, "%s(%s)", type->test_name, text));
     if (primitive->id == PRIMITIVE_vector_set && !(node->proven & PROVEN_NO_BARRIER))
       guard(lanes, TEXT(writer, "!is_pointer(%s)", text));
     list = TEXT(writer, "%s%s%s", list, *list ? ", " : "", text);

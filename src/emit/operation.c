@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "emit/emitter.h"
+#include "optimize/flow/spaces.h"
 #include "runtime/control/unwind.h"
 #include "runtime/data/record.h"
 #include "runtime/numbers/flonum.h"
@@ -223,7 +224,10 @@ void print_operations(Writer *writer, const Block *block) {
            value_text(writer, node, 0), node->slot);
       break;
     case OP_LOAD:
-      LINE(writer, "%s = globals[%u];", variable_name(writer, node), node->global->index);
+      if (node->uses)
+        LINE(writer, "%s = globals[%u];", variable_name(writer, node), node->global->index);
+      if (node->global->is_register && node->type.kinds & KINDS_IN_SPACES)
+        LINE(writer, "globals[%u] = FALSE;", node->global->index);
       break;
     case OP_STORE:
       LINE(writer, "globals[%u] = %s; // %s", node->global->index, value_text(writer, node, 0),

@@ -45,6 +45,7 @@ typedef struct Origin {
   const Owner *owner; // NULL at the top level
   const struct Origin *caller;
   unsigned depth; // the number of callers
+  unsigned era;   // at least this many top-level forms have finished whenever it runs
   // For backtraces (steps.h): if `inner` is set, this is that origin with one more call pending.
   // Unlike `caller`, that is no call which merely made the procedure, and may be a contified one.
   const struct Origin *inner, *pending;
@@ -57,9 +58,12 @@ typedef struct {
   struct Variable *variable;
   bool is_assigned; // it may have a store besides its definition
   bool is_exported; // code that is not part of the program may read it
+  // It carries a result from a return to the caller, whose load empties it (higher_order/unbox.c).
+  bool is_register;
+  unsigned era; // as of an Origin: from then on, it is defined
   // Kept by `sweep_program`.
   bool is_read;
-  Nodes stores;
+  Nodes stores;   // with the loads, for a register
   unsigned index; // among the program's globals
 } Global;
 

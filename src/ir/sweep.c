@@ -54,10 +54,9 @@ static void need_function(Sweep *sweep, Function *function) {
     FOR_EACH_NODE (node, block) {
       node->block = block;
       if (node->replacement) continue;
-      if (node->op == OP_STORE)
-        PUSH(sweep->program->arena, see_global(sweep, node->global)->stores, node);
-      if (node->op == OP_STORE ? node->global->is_read || node->global->is_exported
-                               : has_effect(node))
+      bool writes = node->op == OP_STORE || (node->op == OP_LOAD && node->global->is_register);
+      if (writes) PUSH(sweep->program->arena, see_global(sweep, node->global)->stores, node);
+      if (writes ? node->global->is_read || node->global->is_exported : has_effect(node))
         need(sweep, node);
     }
     if (block->exit->op == OP_CALL && block->targets.count)

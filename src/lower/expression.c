@@ -10,7 +10,8 @@ const Origin *origin_of(Lowering *lowering, const Expression *expression) {
                      .procedure = lowering->at.procedure,
                      .owner = lowering->at.owner,
                      .caller = caller,
-                     .depth = caller ? caller->depth + 1 : 0};
+                     .depth = caller ? caller->depth + 1 : 0,
+                     .era = (unsigned)lowering->forms.count};
   return origin;
 }
 

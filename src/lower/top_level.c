@@ -130,6 +130,8 @@ static void lower_form(Lowering *lowering, const Expression *expression, TopLeve
   // These come first, lest an `eval` in some form should miss one and define it a second time.
   bool is_built_in = defined && defined->global->variable->is_built_in;
   PUSH(lowering->arena, *(is_built_in ? &lowering->built_in_forms : &lowering->forms), function);
+  if (defined && !is_built_in && !defined->global->era)
+    defined->global->era = (unsigned)lowering->forms.count;
 }
 
 static Node *load(Lowering *lowering, Global *global, const Origin *origin) {

@@ -15,8 +15,9 @@ typedef struct {
   Program *program;
   Arena arena;
   const bool *captures;
-  Map globals; // from a variable to its global
-  Map visited; // the functions that have been rewritten
+  Map globals;  // from a variable to its global
+  Map visited;  // the functions that have been rewritten
+  unsigned era; // of the definition in hand
   bool has_changed;
 } Globalizer;
 
@@ -26,6 +27,7 @@ static Global *global_for(Globalizer *globalizer, Node *variable) {
   Program *program = globalizer->program;
   map_put(&globalizer->arena, &globalizer->globals, variable,
           global = new_global(program, variable->name));
+  global->era = globalizer->era;
   Block *block = variable->block;
   Node *store = new_node(program, OP_STORE, block->exit->origin);
   store->global = global;
@@ -79,12 +81,15 @@ static bool visit_top_level(Globalizer *globalizer, Function *function) {
     captures_in_loop |= block->is_in_loop && may_capture(globalizer->captures, block->exit);
   FOR_EACH (block, function->blocks) {
     if (captures_in_loop && block->is_loop_head) return true;
-    Functions stored = {0};
+    Nodes stores = {0};
     FOR_EACH (node, block->body)
       if (node->op == OP_STORE && !node->global->is_assigned &&
           node->operands.items[0]->op == OP_CLOSURE)
-        PUSH(&globalizer->arena, stored, node->operands.items[0]->function);
-    FOR_EACH (one, stored) close_over_globals(globalizer, one, function);
+        PUSH(&globalizer->arena, stores, node);
+    FOR_EACH (store, stores) {
+      globalizer->era = store->global->era;
+      close_over_globals(globalizer, store->operands.items[0]->function, function);
+    }
     Function *callee = block->exit->function;
     if (callee && callee->runs_once ? visit_top_level(globalizer, callee)
                                     : may_capture(globalizer->captures, block->exit))

@@ -9,7 +9,7 @@
 // done only where flow analysis has shown that nothing compares or changes it.
 //
 // A function returns its first field and leaves the others in globals, which the caller loads at
-// once. Only the collector can run in between.
+// once. Only the collector can run in between. Loading one empties it, lest it keep garbage alive.
 #include "optimize/higher_order/unbox.h"
 
 #include "ir/graph.h"
@@ -115,7 +115,7 @@ static void rewrite_operands(Unboxing *unboxing, Node *node) {
 static Global *result_register(Unboxing *unboxing, Channel *result, size_t field) {
   while (result->registers.count < field) {
     PUSH(&unboxing->arena, result->registers, new_global(unboxing->program, FALSE));
-    LAST(result->registers)->is_assigned = true;
+    LAST(result->registers)->is_assigned = LAST(result->registers)->is_register = true;
   }
   return result->registers.items[field - 1];
 }
@@ -134,14 +134,15 @@ static void return_fields(Unboxing *unboxing, Block *block, Channel *result) {
 static void receive_fields(Unboxing *unboxing, Block *block, Channel *result) {
   Program *program = unboxing->program;
   Block *target = block->targets.items[0];
-  if (!unboxed_channel(unboxing, target->parameters.items[0])) return;
+  bool is_used = unboxed_channel(unboxing, target->parameters.items[0]) != NULL;
+  if (!is_used && field_count(result->shape) < 2) return;
   Block *receiver = block->targets.items[0] = new_block(program, block->function);
   Node *first = add_parameter(program, receiver, FALSE);
   Node *jump = set_jump(program, receiver, block->exit->origin, target, NO_NODES);
   for (size_t field = 0; field < field_count(result->shape); field++) {
     Node *part = field ? append_node(program, receiver, OP_LOAD, jump->origin, NO_NODES) : first;
     if (field) part->global = result_register(unboxing, result, field);
-    add_operand(program, jump, part);
+    if (is_used || !field) add_operand(program, jump, part);
   }
 }
 

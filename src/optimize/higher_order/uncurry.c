@@ -46,10 +46,12 @@ static bool commutes_with_calls(const Node *node) {
 
 // A continuation captured in the first call would make a fresh object each time it is entered.
 static bool can_move_up(const Program *program, const Block *second, const Function *callee) {
+  // A continuation may also run a definition again.
   bool can_reenter = program->uses_primitive[PRIMITIVE_smelt_call_with_continuation];
   FOR_EACH (node, second->body) {
     bool is_fresh = node->op == OP_CLOSURE || (node->primitive && node->primitive->flags & FRESH);
-    if (!commutes_with_calls(node) || (can_reenter && is_fresh)) return is_inert(callee);
+    if (!commutes_with_calls(node) || (can_reenter && (is_fresh || node->op == OP_LOAD)))
+      return is_inert(callee);
   }
   return true;
 }

@@ -20,6 +20,8 @@ static bool is_safe_anywhere(const Node *node) {
   const Primitive *primitive = node->primitive;
   if (primitive->id == PRIMITIVE_box_ref)
     return is_exactly(node->operands.items[0]->type, KINDS(BOX));
+  // Small operands can ask for more memory than there is.
+  if (primitive->id == PRIMITIVE_smelt_arithmetic_shift) return false;
   if (is_generic_arithmetic(node))
     return arithmetic_cannot_fail(
         node, (Type[]){node->operands.items[0]->type, LAST(node->operands)->type});
@@ -36,9 +38,16 @@ static bool is_safe_anywhere(const Node *node) {
   return true;
 }
 
+// A loop may run before a definition, as long as it does not take the branch that needs it.
+static bool is_defined_at(const Global *global, const Origin *origin) {
+  while (origin && origin->era < global->era) origin = origin->caller;
+  return origin != NULL;
+}
+
 static bool is_invariant(const Program *program, const Loop *loop, unsigned written, Node *node) {
   // Flow analysis learns more from a test that stays by its branch.
   if (node->op == OP_STORE || node->op == OP_CLOSURE ||
+      (node->global && node->global->is_register) ||
       (node->primitive && node->primitive->result == TYPE_BOOLEAN))
     return false;
   for (size_t index = 0; index < node->operands.count; index++)
@@ -62,6 +71,11 @@ static void hoist_from(Program *program, const Loop *loop) {
           (is_first || is_safe_anywhere(node))) {
         PUSH(program->arena, preheader->body, node);
         node->block = preheader;
+        if (node->op == OP_LOAD && !is_first &&
+            !is_defined_at(node->global, loop->head->exit->origin)) {
+          node->is_early = true;
+          node->type.kinds |= KINDS(MARKER);
+        }
         // Its type may have rested on a test inside the loop.
         if (is_generic_arithmetic(node))
           node->type = arithmetic_result(

@@ -115,7 +115,9 @@ static void tighten(Analysis *analysis, const Node *node, int64_t low, int64_t h
   if (is_static(node)) return;
   Interval *known = &analysis->known[node->index];
   PUSH(&analysis->arena, analysis->tightenings, (Tightening){node, *known});
-  *known = (Interval){greatest(known->low, low), least(known->high, high)};
+  // One step beyond the fixnums would be taken for no bound at all.
+  *known = (Interval){greatest(known->low, least(low, FIXNUM_MAX)),
+                      least(known->high, greatest(high, FIXNUM_MIN))};
 }
 
 // That left + gap <= right.
