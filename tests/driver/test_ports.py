@@ -17,6 +17,14 @@ PROGRAM = """
   ((dropped-full) (write 'lost (open-output-file "/dev/full")) (open-on-the-way-down 100))
   ((loop) (do ((count 0 (+ count 1))) ((= count 1000)) (save)))
   ((recursion) (open-on-the-way-down 1000))
+  ((all-kept)
+   (let ((kept '()))
+     (guard (error ((file-error? error) (set! kept (length kept))))
+       (let loop () (set! kept (cons (open-input-file "/dev/null") kept)) (loop)))
+     (save)))
+  ((filter)
+   (guard (error ((file-error? error) (save) (exit 3)))
+     (let loop () (unless (eof-object? (read-char)) (display "x") (loop)))))
   ((read) (let loop () (unless (eof-object? (read)) (loop)))))
 """
 
@@ -43,9 +51,13 @@ class Ports(Workspace):
         outcome = shell('"$@" endless | head -n 1')
         self.assertEqual(outcome, Outcome(128 + signal.SIGPIPE, "endless\n", ""))
         assert_saved()
-        for name in ("loop", "recursion"):
+        for name in ("loop", "recursion", "all-kept"):
             self.assert_prints(shell(f'ulimit -n 32; "$@" {name}'), "")
             assert_saved()
+        inherited = " ".join(f"{number}</dev/null" for number in range(10, 45))
+        self.assert_prints(shell(f'ulimit -n 64; "$@" loop {inherited}'), "")
+        self.assertEqual(shell('echo a | "$@" filter >/dev/full'), Outcome(3, "", ""))
+        assert_saved()
 
         # The parenthesis is many buffers before the end, where its fault shows.
         self.write("long", "\ufeff" + "a\r\n" * 50000 + "λ (" + "b\n" * 50000)

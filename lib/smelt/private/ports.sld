@@ -84,6 +84,20 @@
         (close-port port)
         results))
 
+    ; The way round this loop lets the collector close the ports that have been dropped.
+    (define-syntax opening
+      (syntax-rules ()
+        ((_ name open path)
+         (let retry ()
+           (or (open (if (string? path) path (%fail-argument 'name 1 "a string" path))) (retry))))))
+
+    (define (open-input-file path) (opening open-input-file %open-input-file path))
+    (define (open-output-file path) (opening open-output-file %open-output-file path))
+    (define (open-binary-input-file path)
+      (opening open-binary-input-file %open-binary-input-file path))
+    (define (open-binary-output-file path)
+      (opening open-binary-output-file %open-binary-output-file path))
+
     ; Opening a file for output empties it, so a call that is bound to fail must do so before that.
     (define (open-output-for name path procedure)
       (unless (procedure? procedure) (%fail-argument name 2 "a procedure" procedure))

@@ -4,7 +4,6 @@
 #include "runtime/data/pair.h"
 #include "runtime/data/vector.h"
 #include "runtime/memory/spaces.h"
-#include "runtime/numbers/flonum.h"
 
 // By number. A built program leaves gaps for the types that it does not use.
 static GROWING(value *) types;
@@ -31,20 +30,6 @@ value smelt_record_type_numbered(uint32_t number) { return *types.items[number];
 
 value smelt_record_type_of(value record) {
   return smelt_record_type_numbered(header_label(header_of(record)));
-}
-
-const value *smelt_record_fields(value record) {
-  Header header = header_of(record);
-  if (!header_raw_words(header)) return object_slots(record);
-  value type = smelt_record_type_of(record);
-  size_t count = header_raw_words(header) + header_slots(header);
-  value *fields = object_slots(allocate_object(HEADER(KIND_VALUES, count), count));
-  for (size_t field = 0; field < count; field++) {
-    value word = make_index(record_field_word(type, field));
-    fields[field] = is_raw_field(type, field) ? make_flonum(record_ref_double(record, type, word))
-                                              : record_ref(record, type, word);
-  }
-  return fields;
 }
 
 value smelt_record(size_t count, const value *arguments) {

@@ -75,9 +75,6 @@ INLINE value record_set_double(value record, value type __attribute__((unused)),
   return UNSPECIFIED;
 }
 
-// The fields in their order, as values. They may be a fresh copy.
-const value *smelt_record_fields(value record);
-
 // The arguments are the type, then every field.
 value smelt_record(size_t count, const value *arguments);
 

@@ -4,6 +4,7 @@
 #include "runtime/control/failure.h"
 #include "runtime/control/interrupt.h"
 #include "runtime/memory/heap.h"
+#include "runtime/observer.h"
 #include "runtime/system.h"
 
 #include <errno.h>
@@ -108,13 +109,17 @@ static _Noreturn void end_for_closed_pipe(void) {
   _exit(128 + SIGPIPE); // the signal is blocked
 }
 
-static void raise_error(Port *port, const char *action, int error) {
+static void fail_operation(Port *port, const char *action, const char *name, int error) {
   if (error == 0 || port->has_failed) return;
-  if (error == EPIPE && !port->survives_closed_pipe) end_for_closed_pipe();
-  smelt_fail_as(ERROR_FILE, NIL, "%s: cannot %s %s: %s", port->operation, action, port->name,
+  smelt_fail_as(ERROR_FILE, NIL, "%s: cannot %s %s: %s", port->operation, action, name,
                 strerror(error));
   smelt_note_error_number(error);
   port->has_failed = true;
+}
+
+static void raise_error(Port *port, const char *action, int error) {
+  if (error == EPIPE && !port->has_failed && !port->survives_closed_pipe) end_for_closed_pipe();
+  fail_operation(port, action, port->name, error);
 }
 
 static void report_lost_output(const Port *port, int error) {
@@ -171,18 +176,21 @@ void smelt_close_descriptor(Port *port) { raise_error(port, "write to", release_
 void smelt_abandon_descriptor(Port *port) { report_lost_output(port, release_descriptor(port)); }
 
 // Whoever is to answer must first see the question: on a terminal, or across a pair of pipes.
-static void flush_prompts(const Port *input) {
+// A write that fails makes the read fail, since it may be the only flush that a filter makes.
+static void flush_prompts(Port *input) {
   for (Port *port = newest_output; port; port = port->older) {
     if (port->flush_policy != FLUSH_EACH_LINE && !(is_standard(port) && is_standard(input)))
       continue;
     int error = write_buffer(port);
     if (error == EPIPE && !port->survives_closed_pipe) end_for_closed_pipe();
-    report_lost_output(port, error);
+    if (error != EPIPE) fail_operation(input, "write to", port->name, error);
   }
 }
 
 size_t smelt_read_descriptor(Port *port, uint8_t *bytes, size_t length) {
+  if (is_standard(port)) observe_input(NULL);
   flush_prompts(port);
+  if (port->has_failed) return 0;
   if (!smelt_await_input(port->descriptor)) {
     raise_error(port, "read from", EINTR);
     return 0;

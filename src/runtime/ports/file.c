@@ -4,6 +4,7 @@
 #include "runtime/control/failure.h"
 #include "runtime/control/interrupt.h"
 #include "runtime/data/pair.h"
+#include "runtime/memory/heap.h"
 #include "runtime/observer.h"
 #include "runtime/system.h"
 
@@ -45,12 +46,22 @@ static int open_descriptor(const char *name, bool is_input) {
   return -1;
 }
 
+// Dropped ports may hold the descriptors. They are closed by a collection, which cannot run here.
+static bool asks_for_collection(int descriptor) {
+  static bool has_asked;
+  has_asked = !has_asked && descriptor < 0 && (errno == EMFILE || errno == ENFILE);
+  if (has_asked) smelt_request_full_collection();
+  return has_asked;
+}
+
 static value open_file(const char *operation, value path, PortUse use) {
   char *name = smelt_system_name(path);
   if (!name) return fail_on_file(operation, path, EINVAL);
   int descriptor = open_descriptor(name, 1U << use & USES_INPUT);
-  value port = descriptor < 0 ? fail_on_file(operation, path, errno) : smelt_make_port(use, name);
-  if (port != FAILED) smelt_attach_descriptor(port_state(port), descriptor);
+  value port = FALSE;
+  if (!asks_for_collection(descriptor))
+    port = descriptor < 0 ? fail_on_file(operation, path, errno) : smelt_make_port(use, name);
+  if (descriptor >= 0) smelt_attach_descriptor(port_state(port), descriptor);
   free(name);
   return port;
 }

@@ -113,6 +113,7 @@ value smelt_u8_ready(value port) { return is_ready(port, READ_BYTES, "u8-ready?"
 static value take_string(Port *port, size_t length, size_t extra) {
   if (port->has_failed) return FAILED;
   value string = smelt_decode_utf8(port->next, length);
+  if (string == FAILED) return FAILED; // the text stays, for a second try with more room
   if (string == FALSE) string = fail_ill_formed(port, length);
   port->next += length + extra;
   return string;

@@ -293,7 +293,7 @@ static bool obey_directive(Lexer *lexer) {
   Port *port = lexer->port;
   // The first line of a script: #!/usr/bin/env smelt
   int after = port_byte_ahead(port, 2);
-  if (after == '/' || after == ' ') return skip_line(lexer);
+  if (after == '/' || after == ' ' || after == '\t') return skip_line(lexer);
   size_t length = 2;
   if (!measure_word(lexer, &length)) return false;
   bool folds = spells(port->next, length, "#!fold-case", true);

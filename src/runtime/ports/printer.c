@@ -142,6 +142,12 @@ static void write_symbol(Port *port, value symbol) {
 
 // Other objects that hold no values.
 
+// A number that was boxed after `mark` is then garbage, and no collection can come to free it.
+static void put_boxed_number(Port *port, value number, uintptr_t mark) {
+  put_number(port, number, 10);
+  if (!port->has_failed) heap_pointer = mark;
+}
+
 static void print_numeric_vector(Port *port, value vector) {
   port_put_byte(port, '#');
   put_text(port, smelt_numeric_type(kind_of(vector))->tag);
@@ -149,9 +155,7 @@ static void print_numeric_vector(Port *port, value vector) {
   for (size_t i = 0; i < object_length(vector); i++) {
     if (i > 0) port_put_byte(port, ' ');
     uintptr_t mark = heap_pointer;
-    put_number(port, smelt_numeric_ref(vector, i), 10);
-    // An element that had to be boxed is garbage now, and no collection can come to free it.
-    if (!port->has_failed) heap_pointer = mark;
+    put_boxed_number(port, smelt_numeric_ref(vector, i), mark);
   }
   port_put_byte(port, ')');
 }
@@ -309,7 +313,13 @@ static void continue_object(Printer *printer, value object, size_t index) {
     put_text(port, ": ");
   }
   resume_later(printer, object, index + 1);
-  begin_object(printer, parts.slots[index]);
+  if (parts.layout != FALSE && is_raw_field(parts.layout, index)) {
+    value word = make_index(record_field_word(parts.layout, index));
+    uintptr_t mark = heap_pointer;
+    put_boxed_number(port, make_flonum(record_ref_double(object, parts.layout, word)), mark);
+  } else {
+    begin_object(printer, part_at(parts, index));
+  }
 }
 
 // It may stop once the port's buffer holds more than `most_bytes`.

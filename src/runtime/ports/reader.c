@@ -84,7 +84,8 @@ static void note_placeholders(Reader *reader, value *slots, size_t count) {
 static void replace_placeholders(const Reader *reader) {
   for (value patches = reader->patches; patches != NIL; patches = cdr(patches)) {
     value *slot = (value *)header_at(car(patches), TAG_FIXNUM);
-    *slot = cdr(label_of(*slot));
+    // A label may stand for one around it.
+    while (is_placeholder(*slot)) *slot = cdr(label_of(*slot));
   }
 }
 
@@ -250,10 +251,11 @@ static value read_datum(Reader *reader, Port *port, const SourceReader *source) 
   }
 
   if (reader->labels.count > 0) {
-    replace_placeholders(reader);
+    if (result != FAILED) replace_placeholders(reader);
     smelt_free_table(&reader->labels);
   }
   smelt_free_stack(&reader->stack);
+  note_bulk_allocation();
   return result;
 }
 

@@ -2,7 +2,6 @@
 
 #include "runtime/control/failure.h"
 #include "runtime/data/pair.h"
-#include "runtime/data/record.h"
 #include "runtime/data/vector.h"
 
 // A last field without a name is the expander's own (expand/record.c).
@@ -14,12 +13,14 @@ static size_t named_field_count(value record) {
 
 Parts smelt_parts_of(value object) {
   switch (kind_of(object)) {
-  case KIND_PAIR: return (Parts){pair_slots(object), 2};
-  case KIND_VECTOR: return (Parts){vector_slots(object), vector_count(object)};
-  case KIND_RECORD: return (Parts){smelt_record_fields(object), named_field_count(object)};
-  case KIND_VALUES: return (Parts){object_slots(object), object_length(object)};
-  case KIND_CONDITION: return (Parts){object_slots(object) + CONDITION_MESSAGE, 2};
-  default: return (Parts){NULL, 0};
+  case KIND_PAIR: return (Parts){pair_slots(object), 2, FALSE};
+  case KIND_VECTOR: return (Parts){vector_slots(object), vector_count(object), FALSE};
+  case KIND_RECORD:
+    return (Parts){object_slots(object), named_field_count(object),
+                   header_raw_words(header_of(object)) ? smelt_record_type_of(object) : FALSE};
+  case KIND_VALUES: return (Parts){object_slots(object), object_length(object), FALSE};
+  case KIND_CONDITION: return (Parts){object_slots(object) + CONDITION_MESSAGE, 2, FALSE};
+  default: return (Parts){NULL, 0, FALSE};
   }
 }
 
@@ -45,11 +46,11 @@ static bool may_have_cycle(ValueStack *path, value root) {
     value object = stack_pop(path);
     Parts parts = smelt_parts_of(object);
     size_t first = index;
-    while (index < parts.count && !has_parts(parts.slots[index])) index++;
+    while (index < parts.count && !has_parts(part_at(parts, index))) index++;
     steps += index - first + 1;
     if (index >= parts.count) continue;
     if (index + 1 < parts.count) enter(path, object, index + 1);
-    value part = parts.slots[index];
+    value part = part_at(parts, index);
     if (part == remembered) return true;
     if (steps >= next_change) {
       remembered = part;
@@ -71,17 +72,17 @@ static void mark_labels(ValueStack *path, ValueTable *marks, value root, bool al
     size_t index = index_value(stack_pop(path));
     value object = stack_pop(path);
     Parts parts = smelt_parts_of(object);
-    while (index < parts.count && !has_parts(parts.slots[index])) index++;
+    while (index < parts.count && !has_parts(part_at(parts, index))) index++;
     if (index >= parts.count) {
       value *mark = smelt_table_slot(marks, object);
       if (*mark == BEING_VISITED) *mark = VISITED;
       continue;
     }
     enter(path, object, index + 1);
-    value *mark = smelt_table_slot(marks, parts.slots[index]);
+    value *mark = smelt_table_slot(marks, part_at(parts, index));
     if (*mark == UNDEFINED) {
       *mark = BEING_VISITED;
-      enter(path, parts.slots[index], 0);
+      enter(path, part_at(parts, index), 0);
     } else if (all_shared || *mark == BEING_VISITED) {
       *mark = TRUE;
     }

@@ -209,6 +209,7 @@ value smelt_string_to_list(value string, value start, value end) {
   value list = NIL;
   for (size_t i = index_value(end); i > index_value(start); i--)
     list = cons(make_char(string_code_at(string, i - 1)), list);
+  note_bulk_allocation();
   return list;
 }
 

@@ -9,6 +9,8 @@
 ; expect: (#t #f #t -1 0.5 1/2 -31 1 + - ... |1+| -> a.b (c . d) #() #u8(0 255))
 (echo "('a `(,b ,@c) #'d #`(#,e #,@f))")
 ; expect: ((quote a) (quasiquote ((unquote b) (unquote-splicing c))) (syntax d) (quasisyntax ((unsyntax e) (unsyntax-splicing f))))
+(echo "#0=(#1=#;#2=(#1#) #0# #2#)")
+; expect: #0=(#0# (#0#))
 (echo "(a #;b #; #;c (d) #|e #|f|# |# g . #;h i #;j) k")
 ; expect: (a g . i)
 (echo "(#\\\r #\\\n |a\rb\r\nc|)")
