@@ -34,10 +34,12 @@ static void mix_texts(Hash *key, const char *const *texts, size_t count) {
   for (size_t index = 0; index < count; index++) mix_text(key, texts[index]);
 }
 
-// A path counts as written, since messages show it, and as the file that it names from here.
+// A path counts as written, since messages show it, and as the file that it names from here. A
+// program that uses `eval` also remembers where a relative one starts.
 static void mix_path(Arena *arena, Hash *key, const char *path) {
   mix_text(key, path);
   mix_text(key, resolve_path(arena, path));
+  if (*path != '/') mix_text(key, resolve_path(arena, "."));
 }
 
 // Compilers and C libraries are too large to read at every start, but changing one changes its

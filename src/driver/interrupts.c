@@ -7,7 +7,8 @@ static sigset_t deferred, ordinary_mask;
 static struct sigaction ordinary_child_action;
 
 void defer_interrupts(void) {
-  static const int interrupts[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU, SIGXFSZ};
+  static const int interrupts[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE,
+                                   SIGXCPU, SIGXFSZ, SIGALRM, SIGUSR1, SIGUSR2};
   if (depth++ > 0) return;
   sigemptyset(&deferred);
   for (size_t index = 0; index < sizeof interrupts / sizeof *interrupts; index++) {

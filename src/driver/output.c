@@ -37,6 +37,10 @@ static const char *link_target(Arena *arena, const char *path) {
                                 : arena_format(arena, "%s/%s", folder_of(arena, path), target));
 }
 
+static bool is_named_as_source(const char *path) {
+  return fnmatch("*.scm", path, 0) == 0 || fnmatch("*.sld", path, 0) == 0;
+}
+
 bool check_output(Arena *arena, const char *output, Dependencies inputs) {
   struct stat status;
   if (stat(output, &status) != 0)
@@ -46,7 +50,7 @@ bool check_output(Arena *arena, const char *output, Dependencies inputs) {
   FOR_EACH (input, inputs)
     if (!spares_input(output, input.path)) return false;
   // As after `smelt build old.scm.bak`, or `-o` with the wrong word completed.
-  if (fnmatch("*.scm", output, 0) == 0 || fnmatch("*.sld", output, 0) == 0)
+  if (is_named_as_source(output) || is_named_as_source(link_target(arena, output)))
     return report("the output %s would overwrite Scheme source; name another", output);
   return spares_noted_inputs(output);
 }

@@ -180,7 +180,7 @@ static CoreProgram *expand_main(Arena *arena, Request request, Paths library_pat
   FOR_EACH (folder, library_paths) PUSH(arena, expander->library_paths, folder);
   request.expander = expander;
   bool is_expanded = expand_request(&request);
-  smelt_flush_all_ports(); // of what transformers have written
+  is_expanded &= smelt_flush_all_ports(); // of what transformers have written
   if (dependencies) *dependencies = expander->dependencies;
   if (!is_expanded) {
     release_pool(&expander->pool);

@@ -2,6 +2,7 @@
 
 #include "expand/built_in_files.h"
 #include "expand/form.h"
+#include "runtime/observer.h"
 #include "runtime/text/string.h"
 #include "syntax/diagnostic.h"
 #include "syntax/read.h"
@@ -51,6 +52,7 @@ static const Source *read_source(Expander *expander, Source request) {
   Arena scratch = {0};
   Arena *arena = expander->is_evaluator ? &scratch : expander->pool.arena;
   Dependency contents = {.path = arena_format(arena, "%s", request.path)};
+  if (expander->is_evaluator) observe_input(request.path); // a transformer may call `eval`
   FILE *file = fopen(request.path, "re");
   int error = file ? read_to_end(arena, file, &contents) : errno;
   if (file) fclose(file);

@@ -4,18 +4,19 @@
 
 #include "runtime/control/interrupt.h"
 #include "runtime/control/unwind.h"
+#include "runtime/observer.h"
 
 #include <time.h>
 
 enum { TICKS_PER_SECOND = 20, NANOSECONDS_PER_TICK = 1000000000 / TICKS_PER_SECOND };
 
 static timer_t timer;
-static volatile sig_atomic_t running_count, ticks, is_ticking;
+static volatile sig_atomic_t ticks, is_ticking;
 
 bool has_time_run_out(void) { return ticks > TRANSFORMER_SECONDS_MAX * TICKS_PER_SECOND; }
 
 void renew_time(void) {
-  if (!running_count) ticks = 0;
+  if (!smelt_running_transformers) ticks = 0;
 }
 
 static void set_ticking(bool ticks_from_now) {
@@ -25,7 +26,7 @@ static void set_ticking(bool ticks_from_now) {
 }
 
 static void tick(int number __attribute__((unused))) {
-  if (!running_count) {
+  if (!smelt_running_transformers) {
     set_ticking(false);
     return;
   }
@@ -43,10 +44,10 @@ static bool has_timer(void) {
 }
 
 value run_under_watchdog(value procedure, size_t count, const value *arguments) {
-  running_count++;
+  smelt_running_transformers++;
   if (!is_ticking && has_timer()) set_ticking(true);
   value result = smelt_run(procedure, count, arguments);
-  running_count--;
-  if (has_time_run_out() && !running_count) smelt_take_interrupt();
+  smelt_running_transformers--;
+  if (has_time_run_out() && !smelt_running_transformers) smelt_take_interrupt();
   return result;
 }

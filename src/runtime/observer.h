@@ -2,6 +2,11 @@
 #ifndef SMELT_RUNTIME_OBSERVER_H
 #define SMELT_RUNTIME_OBSERVER_H
 
+#include <signal.h>
+
+// How many transformers are running, one within another.
+extern volatile sig_atomic_t smelt_running_transformers;
+
 // NULL unless a program is being built.
 extern void (*smelt_input_observer)(const char *path);
 

@@ -1,5 +1,6 @@
 #include "runtime/system.h"
 
+#include "runtime/control/failure.h"
 #include "runtime/data/pair.h"
 #include "runtime/observer.h"
 #include "runtime/text/string.h"
@@ -44,6 +45,8 @@ void smelt_exit_out_of_memory(void) {
 }
 
 value smelt_exit_with(value status) {
+  // A build would seem to have succeeded.
+  if (smelt_running_transformers) return smelt_fail(NIL, "exit: a transformer cannot exit");
   if (status == TRUE || status == make_fixnum(0)) smelt_exit(EXIT_SUCCESS);
   // The system keeps only the low byte, which must not turn a failure into a success.
   uint8_t code = is_fixnum(status) ? (uint8_t)fixnum_value(status) : 0;

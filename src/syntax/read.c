@@ -52,7 +52,8 @@ static bool may_have_label(const char *text, const char *end) {
 // The length of a first line such as `#!/usr/bin/env smelt`, which is for the kernel.
 static size_t interpreter_line_length(const Source *source) {
   const char *text = source->text;
-  if (source->length < 3 || memcmp(text, "#!", 2) != 0 || (text[2] != '/' && text[2] != ' '))
+  if (source->length < 3 || memcmp(text, "#!", 2) != 0 ||
+      (text[2] != '/' && !isblank((unsigned char)text[2])))
     return 0;
   return position_excerpt(source->start).length;
 }

@@ -3,6 +3,7 @@
 import os
 
 from driver.workspace import IMPORTS, Workspace
+from harness.processes import SMELT
 
 CALLS_C = '(import (smelt foreign)) (display ((foreign-procedure "answer" () int)))'
 FOLDER = "c $ #'s"
@@ -60,6 +61,39 @@ class Inputs(Workspace):
         self.write("main.scm", READS_NOTE)
         self.write("note", "one")
         self.assert_spared("note", "--emit-c")
+
+    def test_source_behind_a_link_is_spared(self) -> None:
+        source = self.write("old.scm", "old")
+        (self.folder / "main").symlink_to("old.scm")
+        self.assert_fails(self.smelt("build", "main.scm"), 1, "would overwrite Scheme source")
+        self.assertEqual(source.read_text(), "old")
+
+    def test_file_that_a_macro_evaluates_is_an_input(self) -> None:
+        program = macro_program("(eval '(include \"note\") (environment '(scheme base)))")
+        self.write("main.scm", "(import (scheme eval))" + program)
+        for text in "1", "22":
+            self.write("note", text)
+            self.assert_run(text, 1)
+        self.assert_spared("note", "--emit-c")
+
+    def test_macro_that_reads_standard_input_is_not_cached(self) -> None:
+        self.write("main.scm", macro_program("(read-line)"))
+        for word in "one", "two":
+            self.assert_prints(self.smelt("run", "main.scm", stdin=word), word)
+
+    def test_macro_cannot_end_a_build_as_if_it_had_succeeded(self) -> None:
+        for expression, message in {
+            "(exit)": "a transformer cannot exit",
+            '(write 1 (open-output-file "/dev/full")) 1': "No space left on device",
+        }.items():
+            self.write("main.scm", macro_program(expression))
+            self.assert_fails(self.smelt("build", "--emit-c", "main.scm"), 1, message)
+
+    def test_working_folder_counts_for_the_cache(self) -> None:
+        script = 'mkdir "$1" && cd "$1" && "$0" run ../main.scm'
+        for count, folder in enumerate(["first", "second"], 1):
+            self.assert_prints(self.command("sh", "-c", script, SMELT, folder), "hello")
+            self.assertEqual(self.link_count(), count)
 
     def test_changed_or_hidden_library_misses_the_cache(self) -> None:
         self.write("main.scm", IMPORTS + CALLS_C)

@@ -31,6 +31,7 @@ WAYS: dict[str, Callable[[str], str]] = {
     "tabs": lambda text: text.replace(" (", "\t("),
     "no final newline": lambda text: text.rstrip("\n"),
     "#!": lambda text: SHEBANG + text,
+    "#! and a tab": lambda text: "#!\t" + SHEBANG[2:] + text,
     "#! and CR": lambda text: (SHEBANG + text).replace("\n", "\r"),
     "all of Windows": lambda text: "\ufeff" + (SHEBANG + text).rstrip().replace("\n", "\r\n"),
 }
