@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "emit/emitter.h"
-#include "optimize/flow/spaces.h"
 #include "runtime/control/unwind.h"
 #include "runtime/data/record.h"
 #include "runtime/numbers/flonum.h"
@@ -226,7 +225,8 @@ void print_operations(Writer *writer, const Block *block) {
     case OP_LOAD:
       if (node->uses)
         LINE(writer, "%s = globals[%u];", variable_name(writer, node), node->global->index);
-      if (node->global->is_register && node->type.kinds & KINDS_IN_SPACES)
+      // A string or a numeric vector can be as large as anything that holds other objects.
+      if (node->global->is_register && !is_only(node->type, KINDS_IMMEDIATE | KINDS(FLONUM)))
         LINE(writer, "globals[%u] = FALSE;", node->global->index);
       break;
     case OP_STORE:

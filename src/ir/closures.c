@@ -144,17 +144,28 @@ static void pass_needs(Conversion *conversion, const Function *function) {
     }
 }
 
-// A free variable is loaded near its uses, so that only the closure stays live, but outside loops.
-static Node *load_free(Conversion *conversion, Block *user, Nodes *loads, Node *variable,
-                       unsigned slot) {
+// By block index: whether a call or a loop may have come before it.
+static const bool *find_late_blocks(Arena *arena, const Function *function) {
+  bool *is_late = NEW_ARRAY(arena, bool, function->blocks.count);
+  FOR_EACH (block, function->blocks)
+    FOR_EACH (target, block->targets)
+      is_late[target->index] |=
+          is_late[block->index] || target->is_loop_head || block->exit->op == OP_CALL;
+  return is_late;
+}
+
+// A free variable is loaded near its uses, but before any call or loop. Through those the closure
+// would keep its other variables alive, such as the head of a stream that is being walked.
+static Node *load_free(Conversion *conversion, const bool *is_late, Block *user, Nodes *loads,
+                       Node *variable) {
   Function *function = user->function;
   for (size_t index = loads->count; index--;)
     if (dominates(loads->items[index]->block, user)) return loads->items[index];
-  while (user->is_in_loop) user = user->dominator;
+  while (is_late[user->index]) user = user->dominator;
   Node *load = new_node(conversion->program, OP_FREE, function->origin);
   add_operand(conversion->program, load, function->self);
   load->function = function;
-  load->slot = slot;
+  load->slot = variable->index;
   load->name = variable->name;
   load->block = user;
   PUSH(conversion->scratch, *loads, load);
@@ -172,7 +183,6 @@ static void close_function(Conversion *conversion, Function *function) {
     function->self->function = function->reference->function = function;
     function->self->block = function->entry;
     find_dominators(program, function);
-    find_loops(function);
   }
   FOR_EACH (variable, needs) {
     variable->index = (unsigned)variable_index;
@@ -181,16 +191,16 @@ static void close_function(Conversion *conversion, Function *function) {
     function->has_rest = false;
   }
 
+  const bool *is_late = has_closure ? find_late_blocks(conversion->scratch, function) : NULL;
   Nodes *loads = NEW_ARRAY(conversion->scratch, Nodes, needs.count);
   FOR_EACH (block, function->blocks)
     FOR_EACH_NODE (node, block)
       FOR_EACH (used, node->operands) {
         if (is_static(used) || owner(used) == function) continue;
         node->operands.items[used_index] =
-            !has_closure ? used->copy
-            : used == closure
-                ? function->self
-                : load_free(conversion, block, &loads[used->index], used, used->index);
+            !has_closure      ? used->copy
+            : used == closure ? function->self
+                              : load_free(conversion, is_late, block, &loads[used->index], used);
       }
 
   Nodes *bodies = NEW_ARRAY(conversion->scratch, Nodes, function->blocks.count);

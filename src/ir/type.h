@@ -14,6 +14,10 @@ typedef struct {
   unsigned hints;
 } Type;
 
+#define KINDS_IMMEDIATE                                                                            \
+  (KINDS(FIXNUM) | KINDS(BOOLEAN) | KINDS_FALSE | KINDS(NIL) | KINDS(CHAR) | KINDS(SYMBOL) |       \
+   KINDS(EOF) | KINDS(UNSPECIFIED) | KINDS(MARKER))
+
 #define ANY_TYPE ((Type){.kinds = KINDS_ANY})
 
 static inline bool is_only(Type type, KindSet kinds) { return (type.kinds & ~kinds) == 0; }

@@ -1,4 +1,5 @@
 #include "ir/graph.h"
+#include "optimize/flow/flow.h"
 #include "optimize/fusion/fuse.h"
 #include "optimize/loops/induction.h"
 
@@ -184,6 +185,14 @@ bool match_list_consumer(Pipe *pipe) {
   return pipe->cursor && is_closed_web(&web);
 }
 
+// Whether the block can run twice with no `fence` in between. Natural loops do not tell, since a
+// cycle with two ways in is not one.
+static bool can_repeat(Pipe *pipe, const Block *block, const Block *fence) {
+  unsigned mark = fresh_mark(pipe->program);
+  blocks_from(pipe, block->targets, fence, mark);
+  return block->mark == mark;
+}
+
 // The loop in which the access is made once for each index of the vector, in order; or no counting.
 static Counting sweeping_loop(Pipe *pipe, Loops loops, const Node *access) {
   FOR_EACH (loop, loops) {
@@ -196,7 +205,8 @@ static Counting sweeping_loop(Pipe *pipe, Loops loops, const Node *access) {
                   (counting.relation == WHILE_BELOW || counting.relation == WHILE_DIFFERENT) &&
                   dominates(counting.onward, access->block) &&
                   counting.out->predecessors.count == 1 &&
-                  (!loop->outer || loop_contains(loop->outer, pipe->container->block));
+                  !can_repeat(pipe, access->block, loop->head) &&
+                  !can_repeat(pipe, loop->head->dominator, pipe->container->block);
     FOR_EACH (latch, loop->latches) sweeps = sweeps && dominates(access->block, latch);
     return sweeps ? counting : (Counting){0};
   }
@@ -266,6 +276,24 @@ static Effects effects_of_side(const Pipe *pipe, Side side, Blocks blocks) {
   return effects;
 }
 
+// The checks and tests on the way to the producer's end may have let flow analysis drop those of
+// the consumer, whose blocks have the mark. In step, the consumer would get there first.
+static bool relies_on_producer(const Pipe *pipe, unsigned mark) {
+  for (const Block *block = pipe->after->dominator; block != pipe->start; block = block->dominator)
+    FOR_EACH_NODE (node, block) {
+      bool is_test = node->op == OP_PRIMITIVE && node->primitive->result == TYPE_BOOLEAN &&
+                     !is_generic_arithmetic(node);
+      if (node->op != OP_BRANCH && !is_test && !(can_fail(node) && !node->is_total)) continue;
+      FOR_EACH (used, node->operands) {
+        if (is_static(used) || !dominates(used->block, pipe->start)) continue;
+        if (node->op == OP_BRANCH) return true; // an earlier test, of who knows what
+        FOR_EACH (user, users_of(pipe, used))
+          if (user->block->mark == mark) return true;
+      }
+    }
+  return false;
+}
+
 bool may_interleave(Pipe *pipe) {
   Effects producing = effects_of_side(pipe, PRODUCER, pipe->producer);
   if (pipe->end && pipe->end->operands.items[1] != constant_node(pipe->program, NIL))
@@ -286,11 +314,13 @@ bool may_interleave(Pipe *pipe) {
   bool can_reenter = pipe->program->uses_primitive[PRIMITIVE_smelt_call_with_continuation];
   Effects consuming = effects_of_side(pipe, CONSUMER, consumer);
   if (can_reenter && !pipe->list) consuming.reads |= STATE_IDENTITY;
+  // A continuation that the consumer calls may run again a definition that the producer reads.
+  if (can_reenter) producing.reads |= STATE_IDENTITY;
   // Leaving early cuts the producer short.
   FOR_EACH (block, consumer)
     FOR_EACH (target, block->targets)
       if (target->mark != mark && target != pipe->done) pipe->early_exit = block->exit;
-  consuming.acts |= pipe->early_exit != NULL;
+  consuming.acts |= pipe->early_exit || relies_on_producer(pipe, mark);
   pipe->consumer = consumer;
   pipe->effects[PRODUCER] = producing;
   pipe->effects[CONSUMER] = consuming;

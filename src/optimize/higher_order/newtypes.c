@@ -83,6 +83,12 @@ bool erase_wrappers(Program *program) {
   // The old types would say that the values are records.
   if (has_changed) {
     sweep_program(program);
+    // Folding reads this before the analysis renews it, and it was said of the wrappers.
+    FOR_EACH (function, program->functions)
+      FOR_EACH (block, function->blocks) {
+        FOR_EACH (parameter, block->parameters) parameter->lacks_identity = false;
+        FOR_EACH (node, block->body) node->lacks_identity = false;
+      }
     refine_by_flow(program);
   }
   return has_changed;

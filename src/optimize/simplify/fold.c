@@ -16,9 +16,6 @@
 #define KINDS_EQV_APART ((KINDS_REAL & ~KINDS(FIXNUM)) | KINDS(COMPLEX))
 #define KINDS_EQUAL_APART                                                                          \
   (KINDS_EQV_APART | KINDS(PAIR) | KINDS(VECTOR) | KINDS(STRING) | KINDS_NUMERIC_VECTOR)
-#define KINDS_IMMEDIATE                                                                            \
-  (KINDS(FIXNUM) | KINDS(BOOLEAN) | KINDS_FALSE | KINDS(NIL) | KINDS(CHAR) | KINDS(SYMBOL) |       \
-   KINDS(EOF) | KINDS(UNSPECIFIED) | KINDS(MARKER))
 
 Node *maker_of(Node *node) {
   if (node->op != OP_LOAD || node->is_early || node->global->is_assigned ||

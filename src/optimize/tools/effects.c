@@ -3,6 +3,8 @@
 static unsigned state_touched(const Node *node) {
   const Primitive *primitive = node->primitive;
   if (primitive->id == PRIMITIVE_box_ref || primitive->id == PRIMITIVE_box_set) return STATE_BOXES;
+  // A hash or a search looks into its key, which need not be the first argument.
+  if (primitive->flags & SEES_IDENTITY) return STATE_ALL & ~STATE_IDENTITY;
   switch (primitive->is_variadic ? TYPE_ANY : primitive->arguments[0]) {
   case TYPE_PAIR: return STATE_PAIRS;
   case TYPE_VECTOR: return STATE_VECTORS;
