@@ -6,6 +6,7 @@
 #include "expand/features.h"
 #include "expand/library.h"
 #include "runtime/data/bytevector.h"
+#include "runtime/data/numeric_vector.h"
 #include "runtime/data/pair.h"
 #include "runtime/data/record.h"
 #include "runtime/data/vector.h"
@@ -26,7 +27,8 @@ static void note_literal(Expression *part, void *context) {
   Search *search = context;
   if (part->kind != EXPRESSION_CONSTANT) return;
   value literal = *part->constant;
-  if (is_pair(literal) || is_vector(literal) || is_string(literal) || is_bytevector(literal))
+  if (is_pair(literal) || is_vector(literal) || is_string(literal) ||
+      smelt_numeric_type(kind_of(literal)))
     PUSH(search->arena, search->literals, part->constant);
 }
 
@@ -101,7 +103,9 @@ static void share_library(Sharing *sharing, const Library *library) {
 
   FOR_EACH (variable, library->variables) {
     const Syntax *type = record_definition_of(variable);
-    if (variable->is_used_as_value || (type && map_get(&reached_types, type)) ||
+    // A pattern can use a type of the user's without reaching any of its procedures.
+    if (variable->is_used_as_value ||
+        (type && (!library->is_built_in || map_get(&reached_types, type))) ||
         (!library->is_built_in && !variable->definition)) {
       add_entry(sharing, library, variable_index, variable->name, FALSE);
       share(sharing, variable->is_assigned ? make_accessor(origin, variable)

@@ -4,6 +4,7 @@
 #include "expand/errors.h"
 #include "expand/expression.h"
 #include "expand/macro.h"
+#include "expand/strays.h"
 #include "runtime/text/symbol.h"
 #include "syntax/diagnostic.h"
 
@@ -191,6 +192,7 @@ Expression *expand_body(Origin origin, Syntaxes forms, Scope *scope) {
 static void add_top_level_form(Expressions *forms, Pending *pending) {
   renew_budget(pending->form.scope->expander);
   Expression *expression = expand_pending(pending);
+  check_local_variables(expression, pending->form.scope);
   if (pending->variable) {
     Expression definition = {EXPRESSION_DEFINE, .assign = {pending->variable, expression}};
     expression = core_expression(pending->form.origin, definition);

@@ -16,6 +16,7 @@ typedef struct Expander {
   // The evaluator is the expander that serves `eval` while a program runs. It has copies of the
   // files that the program was made from, and knows the folder in which that was done.
   bool is_evaluator;
+  bool has_run_transformer; // a procedural one
   Dependencies copies;
   const char *home_folder;
   struct Scope *interaction; // the interaction environment, once it has been asked for

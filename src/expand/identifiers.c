@@ -86,6 +86,8 @@ value smelt_rename(value symbol, value key) {
   MacroUse *use = current_macro_use;
   if (!use) return symbol;
   const TemplateName *entry = find_template_name(use->scope->expander, key);
+  // A closure can outlive its transformer under `eval`, and then its keys are given out again.
+  if (entry && entry->name->symbol != symbol) entry = NULL;
   return symbol_for_name(entry ? alias_of(entry->name, mark_for_scope(use, entry->scope))
                                : alias_of(name_for_symbol(symbol), use->mark));
 }

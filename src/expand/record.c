@@ -28,6 +28,9 @@ typedef struct RecordType {
   Syntaxes fields;
   const value *type;
   Variable *token; // NULL at a top level
+  // Empty unless the type is at the top level of a user's library: see `define_for_patterns`.
+  Variable *tester;
+  Variables readers, writers;
 } RecordType;
 
 static Expression *get_field(const RecordType *type, Variable *record, size_t index) {
@@ -155,13 +158,45 @@ static bool is_left_out(const Syntax *name) {
   return name->kind == SYNTAX_CONSTANT && *name->constant == FALSE;
 }
 
+static Variable *define_hidden_procedure(const RecordType *type, Clause clause) {
+  Variable *variable = define_hidden_variable(type->body, "match");
+  add_initializer(type->body, type->form, variable, core_lambda(type->origin, clause));
+  return variable;
+}
+
+// The evaluator expands a library again, which makes a type that is not the program's. It does get
+// the program's procedures of the type (eval/share.h), so there a pattern calls these.
+static void define_for_patterns(RecordType *type) {
+  Origin origin = type->origin;
+  Clause test = {0};
+  test.body = test_membership(type, add_parameter(type, &test, "object"));
+  type->tester = define_hidden_procedure(type, test);
+  for (size_t index = 0; index < type->fields.count; index++) {
+    Clause read = {0}, write = {0};
+    read.body = get_field(type, add_parameter(type, &read, "record"), index);
+    Variable *record = add_parameter(type, &write, "record");
+    Variable *contents = add_parameter(type, &write, "contents");
+    write.body = set_field(type, record, index, core_reference(origin, contents));
+    PUSH(origin.pool->arena, type->readers, define_hidden_procedure(type, read));
+    PUSH(origin.pool->arena, type->writers, define_hidden_procedure(type, write));
+  }
+}
+
 // Lets patterns find the type from its name, once the form that defines it is gone.
 static void attach_to_name(const RecordType *type) {
   Scope *scope = type->body->scope;
   RecordType *kept = NEW(scope->pool->arena, RecordType);
-  *kept = (RecordType){
-      .name = type->name, .fields = type->fields, .type = type->type, .token = type->token};
+  *kept = *type;
+  kept->form = NULL;
+  kept->body = NULL;
+  // Under `eval` the binding outlives the form, and all that `kept` refers to is in its pool.
+  if (is_top_level_scope(scope)) scope->pool->is_kept = true;
   Binding *binding = map_get(&scope->bindings, type->name->name);
+  // Patterns above a second definition of the name still mean the first type.
+  if (binding->record_type) {
+    binding = new_binding(scope->pool, *binding);
+    define_keyword(type->body, type->name, binding);
+  }
   binding->record_type = kept;
 }
 
@@ -201,6 +236,8 @@ void scan_define_record_type(const Form *form, Body *body) {
     if (parts.count > 1) define_accessor(&type, identifier_in_form(form, parts.items[1]), index);
     if (parts.count > 2) define_modifier(&type, identifier_in_form(form, parts.items[2]), index);
   }
+  const TopLevel *top_level = body->scope->top_level;
+  if (!type.token && !top_level->is_program && !top_level->is_built_in) define_for_patterns(&type);
   attach_to_name(&type);
 }
 
@@ -213,6 +250,7 @@ static RecordType type_operand(const Form *form) {
     syntax_error(name->position, "%s is not the name of a record type", name_text(name->name));
   RecordType type = *binding->record_type;
   type.origin = form->origin;
+  if (!form->scope->expander->is_evaluator) type.tester = NULL;
   return type;
 }
 
@@ -236,14 +274,27 @@ static size_t field_index(const RecordType *type, const Syntax *field) {
   return index_value(*field->constant);
 }
 
+// A call with the record, and then any new contents.
+static Expression *call_for_pattern(const Form *form, Variable *procedure) {
+  Origin origin = form->origin;
+  Expressions arguments = EXPRESSIONS(origin, core_reference(origin, variable_operand(form)));
+  if (form->operands.count == 4)
+    PUSH(origin.pool->arena, arguments, expand_expression(form->operands.items[3], form->scope));
+  return core_call(origin, core_reference(origin, procedure), arguments);
+}
+
 Expression *expand_record_test(const Form *form) {
   RecordType type = type_operand(form);
+  if (type.tester) return call_for_pattern(form, type.tester);
   return test_membership(&type, variable_operand(form));
 }
 
 Expression *expand_record_field(const Form *form) {
   RecordType type = type_operand(form);
   size_t index = field_index(&type, form->operands.items[2]);
+  if (type.tester)
+    return call_for_pattern(form,
+                            (form->operands.count == 3 ? type.readers : type.writers).items[index]);
   if (form->operands.count == 3) return get_field(&type, variable_operand(form), index);
   return set_field(&type, variable_operand(form), index,
                    expand_expression(form->operands.items[3], form->scope));

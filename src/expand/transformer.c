@@ -9,8 +9,10 @@
 #include "expand/identifiers.h"
 #include "expand/library.h"
 #include "expand/macro.h"
+#include "expand/strays.h"
 #include "expand/watchdog.h"
 #include "runtime/control/failure.h"
+#include "runtime/data/numeric_vector.h"
 #include "runtime/data/pair.h"
 #include "runtime/data/record.h"
 #include "syntax/datum.h"
@@ -52,6 +54,7 @@ static void find_needs(Expression *part, void *context) {
   // The top level expands this again in its own time, when it has met all its definitions.
   variable->definition = pending->expand ? pending->expand(pending) : pending->expression;
   visit_expressions(variable->definition, find_needs, needs);
+  check_local_variables(variable->definition, pending->form.scope);
 }
 
 static void check_time(value result, Position position) {
@@ -68,11 +71,17 @@ static value evaluate(Syntax *syntax, Scope *scope) {
   Expression *expression = expand_expression(syntax, inner);
   Needs needs = {.arena = scope->pool->arena};
   visit_expressions(expression, find_needs, &needs);
+  check_local_variables(expression, scope);
   PUSH(needs.arena, needs.forms, expression);
   // After an error, the code that this would run may have parts missing.
   if (scope->expander->errors.count && !scope->top_level->is_built_in) abandon_form();
   value unit = checked_result(origin, compile_unit(needs.forms));
+  // Names that are made now, before any use of the macro, must be renamed too.
+  MacroUse *outer = current_macro_use;
+  current_macro_use = &(MacroUse){.scope = scope, .mark = new_mark(scope->pool, scope)};
+  scope->expander->has_run_transformer = true;
   value result = run_under_watchdog(unit, 0, NULL);
+  current_macro_use = outer;
   check_time(result, origin.position);
   return checked_result(origin, result);
 }
@@ -117,7 +126,7 @@ static void place_pairs(Exchange *exchange) {
 // A built program can hold only constants of the kinds that can be written.
 static bool can_be_literal(value datum) {
   return !is_pointer(datum) || is_pair(datum) || is_vector(datum) || is_string(datum) ||
-         is_bytevector(datum) || type_descriptions[TYPE_NUMBER].test(datum);
+         smelt_numeric_type(kind_of(datum)) || type_descriptions[TYPE_NUMBER].test(datum);
 }
 
 static Syntax *import_part(const Importer *importer, value *datum, Position *position) {

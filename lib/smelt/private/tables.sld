@@ -185,7 +185,11 @@
         (copy-entries! copy table)
         copy))
 
-    (define (table-clear! table) (copy-entries! table (table-empty-copy table)))
+    ;; A walk that is under way holds the old entries, and must find them deleted.
+    (define (table-clear! table)
+      (let ((entries (table-entries table)))
+        (copy-entries! table (table-empty-copy table))
+        (vector-fill! entries the-gap)))
 
     (define (add-entry! table code key value)
       (when (eq? (table-end table) (vector-length (table-entries table)))

@@ -6,7 +6,7 @@
 ;; vectors ends as a counted loop of plain accesses with the program's own procedure in it.
 (define-library (smelt private arrays rows)
   (import (scheme base) (only (srfi 1) every)
-          (only (smelt primitives) %f32vector-set! %f64vector-set! %flonum? %fx+ %fx* %fxidentity
+          (only (smelt primitives) %f32vector-set! %f64vector-set! %flonum? %fx+ %fxidentity
                 f32vector? f32vector-ref f64vector? f64vector-ref)
           (smelt private arrays intervals) (smelt private arrays storage)
           (smelt private arrays core))
@@ -71,13 +71,14 @@
           ((mapped-kernel array) (lambda (operand) (row-reader operand row)))
           (let ((getter (array-getter array))) (along-row (array-domain array) row getter))))
 
+    ;; The body of a program's own class may be sparse, with indices beyond the fixnums.
     (define (row-reader array row)
       (if (specialized-array? array)
           (let ((ref (storage-class-getter (class array)))
                 (body (body array))
                 (start (row-start array row))
                 (stride (last-stride array)))
-            (lambda (column) (ref body (%fx+ start (%fx* stride column)))))
+            (lambda (column) (ref body (+ start (* stride column)))))
           (computed-row array row)))
 
     ;; A writer takes the body, because a copy that is re-entered goes on in a new one.
@@ -86,7 +87,7 @@
           (let ((start (row-start array row))
                 (stride (last-stride array)))
             (lambda (body column object)
-              (store! operation (class array) body (%fx+ start (%fx* stride column)) object)))
+              (store! operation (class array) body (+ start (* stride column)) object)))
           (let* ((setter (array-setter array))
                  (write (along-row (array-domain array) row setter object)))
             (lambda (body column object) (write object column)))))
