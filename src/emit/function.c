@@ -8,7 +8,8 @@
 
 const char *function_name(Emitter *emitter, const Function *function) {
   const char *stem = identifier_stem(emitter->arena, function->name);
-  return arena_format(emitter->arena, "%s_f%u",
+  // With three digits, the name is never one of the runtime's, such as `is_f32`.
+  return arena_format(emitter->arena, "%s_f%03u",
                       *stem                 ? stem
                       : function->runs_once ? "top"
                                             : "lambda",

@@ -6,6 +6,10 @@
 
 #include "support/digraph.h"
 
+// A recursion passes no poll on its way down until the stack is full. The stack may take 1/32 of
+// the memory bound and a frame has at least two words, so fewer than these a level fit in half.
+enum { MANY_WORDS = 32 };
+
 // Whether the node passes a double where a value is wanted, which may need a box.
 static bool boxes_double(const Node *node) {
   FOR_EACH (used, node->operands) {
@@ -36,10 +40,25 @@ bool may_allocate(const Polls *polls, const Node *node) {
   return node->op == OP_CLOSURE || boxes_double(node);
 }
 
+static unsigned count_words(const Polls *all, const Function *function) {
+  size_t words = 0;
+  FOR_EACH (block, function->blocks)
+    FOR_EACH_NODE (node, block) {
+      if (!may_allocate(all, node)) continue;
+      if (node->op == OP_CLOSURE || (node->primitive && node->primitive->is_variadic))
+        words += node->operands.count;
+      if (node->op == OP_CALL && !call_can_suspend(all, node))
+        words += all[node->function->index].words;
+      words += 2;
+    }
+  return words < MANY_WORDS ? (unsigned)words : MANY_WORDS;
+}
+
 // Follows, for each block, the latest block that may have allocated since the last poll. A back
 // edge needs a poll only if that one is inside its loop.
 static void plan_function(const Polls *all, Polls *polls, const Function *function, Arena *arena) {
   if (function->is_kernel) return;
+  polls->words = count_words(all, function);
   polls->polls_back = NEW_ARRAY(arena, bool, function->blocks.count);
   unsigned *latest = NEW_ARRAY(arena, unsigned, function->blocks.count); // index + 1, or 0
   // Its caller made the list of rest arguments.
@@ -56,7 +75,7 @@ static void plan_function(const Polls *all, Polls *polls, const Function *functi
       if (exit->op == OP_CALL && call_can_suspend(all, exit)) {
         polls->can_suspend = true;
         polls->checks_stack |= !is_tail_call(block) || !exit->function;
-        polls->checks_heap |= is_tail_call(block) && unpolled;
+        polls->checks_heap |= unpolled && (is_tail_call(block) || polls->words == MANY_WORDS);
         if (!is_tail_call(block)) unpolled = 0;
       } else if (exit->op == OP_CALL) {
         polls->can_fail |= all[exit->function->index].can_fail;

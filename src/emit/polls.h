@@ -10,6 +10,7 @@ typedef struct {
   bool allocates;    // it may return with the nursery over its limit
   bool checks_stack; // on entry; that is also how it resumes
   bool checks_heap;  // on entry
+  unsigned words;    // about how many it allocates in a call, counted as far as MANY_WORDS
   bool *polls_back;  // by block index: whether to poll on the edges that go back to a loop head
 } Polls;
 

@@ -21,7 +21,7 @@ typedef struct {
   Map functions; // a global's Clause, or a Primitive, to its Function
   Map inlining;  // the Clauses that are being lowered in place
   // The top-level forms, in the order in which they are to run.
-  Functions built_in_forms, forms;
+  Functions first_forms, forms;
   bool is_unit; // see `lower_unit`
 } Lowering;
 

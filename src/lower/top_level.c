@@ -128,9 +128,13 @@ static void lower_form(Lowering *lowering, const Expression *expression, TopLeve
   deliver(lowering, result, function->origin, (Destination){.kind = TO_RETURN});
   lowering->at = outer;
   // These come first, lest an `eval` in some form should miss one and define it a second time.
-  bool is_built_in = defined && defined->global->variable->is_built_in;
-  PUSH(lowering->arena, *(is_built_in ? &lowering->built_in_forms : &lowering->forms), function);
-  if (defined && !is_built_in && !defined->global->era)
+  // So does a procedure that is lowered on demand: before its first use, a continuation could enter
+  // its definition again and make a second object.
+  bool is_first =
+      defined && (defined->global->variable->is_built_in ||
+                  (expression == defined->definition && expression->kind == EXPRESSION_LAMBDA));
+  PUSH(lowering->arena, *(is_first ? &lowering->first_forms : &lowering->forms), function);
+  if (defined && !is_first && !defined->global->era)
     defined->global->era = (unsigned)lowering->forms.count;
 }
 
@@ -196,7 +200,7 @@ static Function *chain_forms(Lowering *lowering) {
   Function *start = new_run_once(lowering, (Position){0});
   Block *block = start->entry;
   Node *result = constant_node(program, UNSPECIFIED);
-  Functions forms = lowering->built_in_forms;
+  Functions forms = lowering->first_forms;
   FOR_EACH (form, lowering->forms) PUSH(lowering->arena, forms, form);
   FOR_EACH (form, forms) {
     if (form_index % FORMS_PER_FUNCTION == FORMS_PER_FUNCTION - 1) {

@@ -112,6 +112,7 @@ static bool turn_escape(Escapes *escapes, Node *call) {
   long room = program->inlining_fuel > 0 ? COPIED_SIZE_MAX : 0;
   if (!only_returns(receiver, continuation, fresh_mark(program), &room)) return false;
   make_returns(escapes, receiver->blocks, continuation);
+  receiver->uncurried = NULL; // that copy of it still calls its parameter
   call->primitive = NULL;
   call->function = receiver;
   add_operand(program, call, constant_node(program, FALSE));

@@ -136,15 +136,17 @@ Abstract list_of(Spaces *spaces, Space *space, Abstract elements) {
   return list;
 }
 
-// All the pairs and vectors of a literal share one space.
+// All the pairs and vectors of a literal share one space. A library's literal is also a part of the
+// one that hands it to `eval` (eval/share.c), and so must escape with that.
 Abstract abstract_literal(Spaces *spaces, value literal) {
   Abstract whole = {.type = type_of_constant(literal)};
   if (!(whole.type.kinds & KINDS_IN_SPACES)) return whole;
   if (!is_pair(literal) && !is_vector(literal)) return unknown_value(spaces, whole.type.kinds);
-  whole.space = new_space(spaces);
+  whole.space = map_get(&spaces->literal_parts, literal);
+  if (whole.space) return whole;
+  map_put(spaces->arena, &spaces->literal_parts, literal, whole.space = new_space(spaces));
   enum { TAILS_PER_LANDMARK = 32 };
   size_t tails = 0;
-  Map seen = {0};
   ARRAY(value) pending = {0};
   PUSH(spaces->arena, pending, literal);
   while (pending.count) {
@@ -157,10 +159,18 @@ Abstract abstract_literal(Spaces *spaces, value literal) {
       write_part(spaces, container, is_pair(object) ? PART_CAR + index : PART_ELEMENT,
                  is_nested ? (Abstract){.type = type_of_constant(part), .space = whole.space}
                            : abstract_literal(spaces, part));
-      if (!is_nested || map_get(&seen, part)) continue;
-      // Remembering a few pairs of a long list is enough to end a cycle.
+      if (!is_nested) continue;
       bool is_tail = is_pair(object) && index == 1;
-      if (!is_tail || ++tails % TAILS_PER_LANDMARK == 0) map_put(spaces->arena, &seen, part, part);
+      Space *known = map_get(&spaces->literal_parts, part);
+      if (known) {
+        unify(spaces, known, whole.space);
+        // The list may be circular, so `length` may fail and hand it to a handler (culprits.c).
+        find_space(known)->has_mutable_pairs |= is_tail;
+        continue;
+      }
+      // Remembering a few pairs of a long list is enough to end a cycle.
+      if (!is_tail || ++tails % TAILS_PER_LANDMARK == 0)
+        map_put(spaces->arena, &spaces->literal_parts, part, whole.space);
       PUSH(spaces->arena, pending, part);
     }
   }

@@ -38,7 +38,7 @@ struct Space {
   KindSet compared;        // the kinds whose identity the program can observe
   KindSet compared_within; // those for which the spaces inside it have been marked so too
   bool is_walked;          // by `equal?`, which compares the records and procedures within
-  bool has_mutable_pairs;
+  bool has_mutable_pairs;  // or those of a literal that may be circular
   bool is_unknown;
   bool needs_code;            // the runtime may call its procedures
   const Node *needs_code_for; // one operation that makes it do so
@@ -52,6 +52,7 @@ typedef struct {
   bool is_heap_unknown; // every space is that one
   bool has_changed;
   const Node *blamed; // for whatever becomes unknown now
+  Map literal_parts;  // to their spaces
 } Spaces;
 
 Spaces make_spaces(Arena *arena, bool is_heap_unknown);

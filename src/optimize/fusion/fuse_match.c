@@ -236,10 +236,12 @@ bool match_vector_pipe(Pipe *pipe) {
   pipe->after = filling.out;
   if (!delimit_producer(pipe)) return false;
   // All from the store round to the producer's test would no longer run after its last element.
+  // The store need not dominate it: one block may raise for tests on both sides of the store.
   const Node *emit = users.items[0];
+  unsigned after_store = fresh_mark(pipe->program);
+  blocks_from(pipe, emit->block->targets, filling.induction.parameter->block, after_store);
   FOR_EACH (block, pipe->producer) {
-    bool is_lost = !dominates(filling.onward, block) ||
-                   (block != emit->block && dominates(emit->block, block));
+    bool is_lost = !dominates(filling.onward, block) || block->mark == after_store;
     FOR_EACH_NODE (node, block) {
       if (is_lost && effects_with_callee(pipe->program, pipe->summaries, node).acts) return false;
       is_lost |= node == emit;
@@ -277,9 +279,11 @@ static Effects effects_of_side(const Pipe *pipe, Side side, Blocks blocks) {
 }
 
 // The checks and tests on the way to the producer's end may have let flow analysis drop those of
-// the consumer, whose blocks have the mark. In step, the consumer would get there first.
+// the consumer, whose blocks have the mark. In step, the consumer would get there first. They need
+// not dominate that end any longer, since threading or an earlier fusion may have come between.
 static bool relies_on_producer(const Pipe *pipe, unsigned mark) {
-  for (const Block *block = pipe->after->dominator; block != pipe->start; block = block->dominator)
+  FOR_EACH (block, pipe->producer) {
+    if (block->exit->op == OP_UNREACHABLE) continue;
     FOR_EACH_NODE (node, block) {
       bool is_test = node->op == OP_PRIMITIVE && node->primitive->result == TYPE_BOOLEAN &&
                      !is_generic_arithmetic(node);
@@ -291,13 +295,28 @@ static bool relies_on_producer(const Pipe *pipe, unsigned mark) {
           if (user->block->mark == mark) return true;
       }
     }
+  }
+  return false;
+}
+
+// Whether the consumer, whose blocks have the mark, may leave early, change a pair, and only then
+// read its element. That would come from a copy of the pair, made when it was taken.
+static bool may_read_stale_element(const Pipe *pipe, unsigned mark) {
+  FOR_EACH (user, users_of(pipe, pipe->cursor)) {
+    const Block *block = user->block;
+    if (!is_primitive(user, PRIMITIVE_car) || block->mark == mark) continue;
+    FOR_EACH (predecessor, block->predecessors)
+      if (predecessor->mark != mark) return true;
+    for (size_t index = 0; block->body.items[index] != user; index++)
+      if (effects_of(pipe->program, block->body.items[index]).writes & STATE_PAIRS) return true;
+  }
   return false;
 }
 
 bool may_interleave(Pipe *pipe) {
   Effects producing = effects_of_side(pipe, PRODUCER, pipe->producer);
-  if (pipe->end && pipe->end->operands.items[1] != constant_node(pipe->program, NIL))
-    producing.reads |= STATE_PAIRS;
+  bool has_tail = pipe->end && pipe->end->operands.items[1] != constant_node(pipe->program, NIL);
+  if (has_tail) producing.reads |= STATE_PAIRS;
 
   // The consumer is what runs from the end of the producer until the last element has been taken.
   unsigned mark = fresh_mark(pipe->program);
@@ -320,7 +339,16 @@ bool may_interleave(Pipe *pipe) {
   FOR_EACH (block, consumer)
     FOR_EACH (target, block->targets)
       if (target->mark != mark && target != pipe->done) pipe->early_exit = block->exit;
+  // So does never coming back for the next element.
+  const Block *taking = pipe->take->block;
+  FOR_EACH (block, consumer)
+    FOR_EACH (target, block->targets)
+      consuming.loops |= target->mark == mark && target != pipe->after &&
+                         target->index <= block->index &&
+                         !(dominates(target, taking) && dominates(taking, block));
+  consuming.acts |= consuming.loops;
   consuming.acts |= pipe->early_exit || relies_on_producer(pipe, mark);
+  if (has_tail && may_read_stale_element(pipe, mark)) consuming.writes |= STATE_PAIRS;
   pipe->consumer = consumer;
   pipe->effects[PRODUCER] = producing;
   pipe->effects[CONSUMER] = consuming;

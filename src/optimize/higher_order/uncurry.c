@@ -136,8 +136,10 @@ bool uncurry(Program *program) {
     Function *callee = first->exit->function;
     size_t count = first->exit->operands.count + first->targets.items[0]->exit->operands.count - 2;
     Function *twin = callee->uncurried;
-    // A twin of an earlier round may since have been merged into its caller, and be a husk.
-    bool is_alive = twin && is_in_program(program, twin);
+    // A twin of an earlier round may since have been merged into its caller, and be a husk. Or it
+    // may still be a closure, while its original is now a constant that is called from anywhere.
+    bool is_alive = twin && is_in_program(program, twin) &&
+                    (is_static(twin->reference) || !is_static(callee->reference));
     FOR_EACH (one, pending) is_alive |= one.twin == twin;
     if (!is_alive || twin->entry->parameters.count != count) {
       if (callee->times_uncurried == TWINS_MAX) continue;

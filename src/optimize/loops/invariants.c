@@ -22,6 +22,11 @@ static bool is_safe_anywhere(const Node *node) {
     return is_exactly(node->operands.items[0]->type, KINDS(BOX));
   // Small operands can ask for more memory than there is.
   if (primitive->id == PRIMITIVE_smelt_arithmetic_shift) return false;
+  // So can a few products in a row, unless each has a factor of fixed size.
+  if (primitive->id == PRIMITIVE_smelt_multiply &&
+      !is_only(node->operands.items[0]->type, KINDS(FIXNUM) | KINDS(FLONUM)) &&
+      !is_only(node->operands.items[1]->type, KINDS(FIXNUM) | KINDS(FLONUM)))
+    return false;
   if (is_generic_arithmetic(node))
     return arithmetic_cannot_fail(
         node, (Type[]){node->operands.items[0]->type, LAST(node->operands)->type});

@@ -140,6 +140,10 @@ static bool add_operation(Extraction *extraction, Node *node) {
     return give_up(&extraction->obstacle, node, "comes after too many other operations");
   Node *copy = copy_node(extraction->program, node, body);
   FOR_EACH (used, copy->operands) copy->operands.items[used_index] = translate(extraction, used);
+  // In a kernel a test may say no where the real one says yes, which is harmless only in a guard.
+  FOR_EACH (used, copy->operands)
+    if (used->op == OP_PRIMITIVE && used->representation == AS_BOOL)
+      return give_up(&extraction->obstacle, node, "uses the result of a test as a value");
   PUSH(extraction->program->arena, body->body, copy);
   identify(extraction, node, copy);
   extraction->stores |= (node->primitive->flags & WRITES) != 0;

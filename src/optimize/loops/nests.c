@@ -274,8 +274,11 @@ bool optimize_nests(Program *program) {
     add_preheaders(program, function);
     Loops loops = find_natural_loops(&arena, function);
     bool has_changed = false;
-    FOR_EACH (loop, loops)
-      if (!loop->outer) has_changed |= rewrite_nests(program, function, loop, &budget);
+    // Earlier nests go first. A plan must see every use of its nest's values, and rewriting a later
+    // nest would move some of those to blocks that the function does not list yet.
+    for (size_t index = loops.count; index--;)
+      if (!loops.items[index]->outer)
+        has_changed |= rewrite_nests(program, function, loops.items[index], &budget);
     if (has_changed) repair_definitions(program, function);
     arena_free(&arena);
   }

@@ -16,7 +16,7 @@ static unsigned state_touched(const Node *node) {
 
 Effects effects_of(const Program *program, const Node *node) {
   switch (node->op) {
-  case OP_CALL: return (Effects){true, STATE_ALL, STATE_ALL};
+  case OP_CALL: return (Effects){true, STATE_ALL, STATE_ALL, true};
   case OP_STORE: return (Effects){.acts = true, .writes = STATE_GLOBALS};
   case OP_LOAD:
     return (Effects){.reads = node->global->is_assigned || node->is_early ? STATE_GLOBALS : 0};
@@ -62,10 +62,12 @@ Effects *summarize_effects(const Program *program, Arena *arena) {
     FOR_EACH (function, program->functions) {
       Effects before = summaries[function->index];
       Effects after = before;
-      FOR_EACH (block, function->blocks)
+      FOR_EACH (block, function->blocks) {
         after = join_effects(after, effects_of_block(program, summaries, block));
-      has_changed |=
-          after.acts != before.acts || after.reads != before.reads || after.writes != before.writes;
+        after.loops |= function->is_recursive || block->is_loop_head;
+      }
+      has_changed |= after.acts != before.acts || after.reads != before.reads ||
+                     after.writes != before.writes || after.loops != before.loops;
       summaries[function->index] = after;
     }
   }

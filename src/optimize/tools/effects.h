@@ -21,6 +21,7 @@ typedef enum {
 typedef struct {
   bool acts; // it has an effect, or may fail
   unsigned reads, writes;
+  bool loops; // it calls something that may never return
 } Effects;
 
 // Of any node but a direct call.
@@ -32,7 +33,8 @@ Effects effects_with_callee(const Program *program, const Effects *summaries, co
 Effects effects_of_block(const Program *program, const Effects *summaries, const Block *block);
 
 static inline Effects join_effects(Effects left, Effects right) {
-  return (Effects){left.acts || right.acts, left.reads | right.reads, left.writes | right.writes};
+  return (Effects){left.acts || right.acts, left.reads | right.reads, left.writes | right.writes,
+                   left.loops || right.loops};
 }
 
 // Whether the two can be run in either order, or interleaved, with no one the wiser.

@@ -1,0 +1,13 @@
+;; A nest must not be collapsed if a later nest starts from its counter.
+(import (scheme base) (scheme write))
+(define (hide x) (string->number (number->string x)))
+(define (fill! v w n m end)
+  (let rows ((j 0))
+    (if (< j m)
+        (begin (do ((i 0 (+ i 1))) ((= i n)) (vector-set! v (+ i (* j n)) 1))
+               (rows (+ j 1)))
+        (do ((k j (+ k 1))) ((>= k end)) (vector-set! w k 2)))))
+(define w (make-vector 6 0))
+(fill! (make-vector 12 0) w (hide 3) (hide 4) (hide 6))
+(write w)
+; expect: #(0 0 0 0 2 2)
