@@ -21,7 +21,7 @@ LARGE_PROGRAM_PERIOD = 61
 CASES_FOR_THROUGHPUT = 20
 CASE_SIZES = [8, 16, 30, 50, 80]
 # A hole of size 0 or less takes only leaves. Down to this size they may still use a variable in
-# some way, as by calling it, which can open further holes.
+# a way that opens further holes, as by calling it. Below it, those holes must be closed ones.
 SMALLEST_SIZE = -2
 # The least part of its rule's size that a `??` hole gets, so that chains of them grow long.
 MAIN_SHARE = 0.6
@@ -135,7 +135,7 @@ class Generator:
 
     def try_rule(self, rule: Rule, kind: Form, scope: Scope, size: float) -> Use | None:
         bindings = match(rule.result, kind, {})
-        if bindings is None or (rule.wanted_variables and size < SMALLEST_SIZE):
+        if bindings is None or (rule.wanted_variables and rule.shares and size < SMALLEST_SIZE):
             return None
         use = Use(scope, size, rule.shares, bindings)
         for hole in rule.wanted_variables:
