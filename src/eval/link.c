@@ -1,3 +1,4 @@
+#define _GNU_SOURCE // for memmem
 #include "eval/link.h"
 
 #include "eval/bodies.h"
@@ -58,6 +59,26 @@ static const char *copy_text(value bytevector) {
   return memcpy(text, bytevector_bytes(bytevector), object_length(bytevector));
 }
 
+typedef struct {
+  Position position;
+  Syntax *found;
+} FormSearch;
+
+// The tails of a list have its position too, but are visited after it.
+static void note_form(Syntax *part, void *context) {
+  FormSearch *search = context;
+  if (!search->found && part->position.offset == search->position.offset) search->found = part;
+}
+
+// A directive such as #!fold-case holds for all the text after it, so that must be read as a whole.
+static Syntax *read_declaration(const Source *source, Position position) {
+  Pool *pool = &evaluator->pool;
+  FormSearch search = {.position = position};
+  if (memmem(source->text, position.offset - source->start.offset, "#!", 2))
+    visit_syntax(pool, read_forms(pool, source, false), note_form, &search);
+  return search.found ? search.found : read_form_at(pool, position);
+}
+
 #define FOR_EACH_IN_LIST(rest, list) for (value rest = (list); (rest) != NIL; (rest) = cdr(rest))
 
 void prepare_evaluator(void) {
@@ -78,8 +99,8 @@ void prepare_evaluator(void) {
   FOR_EACH_IN_LIST(rest, manifest_part(MANIFEST_DECLARATIONS)) {
     const value *place = vector_slots(car(rest));
     const Source *source = find_copied_source(evaluator, (Source){.path = copy_text(place[0])});
-    Syntax *form = read_form_at(&evaluator->pool,
-                                (Position){source->start.offset + (uint32_t)index_value(place[1])});
+    Syntax *form = read_declaration(
+        source, (Position){source->start.offset + (uint32_t)index_value(place[1])});
     // One that a macro wrote has the position of the macro's use.
     if (is_syntax_pair(form) && is_spelled(form->first, "define-library"))
       declare_library(evaluator, form);
@@ -131,6 +152,7 @@ void link_library(Library *library) {
     if (ordinal >= library->variables.count ||
         library->variables.items[ordinal]->name != entry[ENTRY_NAME])
       fail_to_link(library);
+    library->variables.items[ordinal]->is_assigned |= entry[ENTRY_IS_ASSIGNED] != FALSE;
     if (entry[ENTRY_LITERALS] == FALSE)
       link_variable(library->variables.items[ordinal], &shared[index]);
     else

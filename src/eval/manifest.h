@@ -23,7 +23,8 @@ enum {
   ENTRY_IS_BUILT_IN,
   ENTRY_ORDINAL, // among the library's variables, or the primitives
   ENTRY_NAME,
-  ENTRY_LITERALS, // for a procedure that has nothing else to share, a list of them; else FALSE
+  ENTRY_IS_ASSIGNED, // a use of a macro elsewhere may do it, which the library does not show
+  ENTRY_LITERALS,    // for a procedure that has nothing else to share, a list of them; else FALSE
   ENTRY_SLOTS,
 };
 

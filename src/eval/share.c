@@ -25,7 +25,7 @@ typedef struct {
 
 static void note_literal(Expression *part, void *context) {
   Search *search = context;
-  if (part->kind != EXPRESSION_CONSTANT) return;
+  if (part->kind != EXPRESSION_CONSTANT || part->has_keys) return;
   value literal = *part->constant;
   if (is_pair(literal) || is_vector(literal) || is_string(literal) ||
       smelt_numeric_type(kind_of(literal)))
@@ -57,10 +57,12 @@ static value make_vector(const Sharing *sharing, size_t count, const value *elem
 // `library` is NULL for a primitive.
 static void add_entry(Sharing *sharing, const Library *library, size_t ordinal, value name,
                       value literals) {
+  bool is_assigned = library && library->variables.items[ordinal]->is_assigned;
   value entry[ENTRY_SLOTS] = {[ENTRY_LIBRARY] = library ? library->path : FALSE,
                               [ENTRY_IS_BUILT_IN] = make_boolean(!library || library->is_built_in),
                               [ENTRY_ORDINAL] = make_index(ordinal),
                               [ENTRY_NAME] = name,
+                              [ENTRY_IS_ASSIGNED] = make_boolean(is_assigned),
                               [ENTRY_LITERALS] = literals};
   PUSH(sharing->origin.pool->arena, sharing->entries, make_vector(sharing, ENTRY_SLOTS, entry));
 }
@@ -106,7 +108,7 @@ static void share_library(Sharing *sharing, const Library *library) {
     // A pattern can use a type of the user's without reaching any of its procedures.
     if (variable->is_used_as_value ||
         (type && (!library->is_built_in || map_get(&reached_types, type))) ||
-        (!library->is_built_in && !variable->definition)) {
+        (!library->is_built_in && (!variable->definition || variable->is_assigned))) {
       add_entry(sharing, library, variable_index, variable->name, FALSE);
       share(sharing, variable->is_assigned ? make_accessor(origin, variable)
                                            : core_reference(origin, variable));

@@ -25,7 +25,8 @@ Variable *define_open_variable(Scope *scope, Name *name) {
   Origin origin = {.pool = lasting_pool(scope)};
   Variable *variable = new_variable(scope, origin.pool, name->symbol);
   variable->is_assigned = true;
-  const Binding *imported = resolve_name(name, scope).binding;
+  // A name that a macro inserts is new, whatever its spelling means to the macro.
+  const Binding *imported = name->mark ? NULL : resolve_name(name, scope).binding;
   if (imported && (imported->kind == BINDING_VARIABLE || imported->kind == BINDING_PRIMITIVE))
     variable->definition = refer_to_binding(origin, imported);
   if (name->mark) name->mark->pool->is_kept = true;
@@ -56,6 +57,7 @@ Variable *define_variable(Body *body, const Syntax *identifier) {
   if (before && before->kind == BINDING_VARIABLE && before->variable->is_global &&
       !before->variable->is_built_in) {
     before->variable->is_assigned = true;
+    before->variable->is_only_mentioned = false;
     return before->variable;
   }
   if (!before && is_open(scope)) return define_open_variable(scope, identifier->name);

@@ -25,6 +25,7 @@ typedef struct Variable {
   // These are for code that is interpreted piece by piece (eval/unit.h).
   Expression *definition;    // an initializer that may be run when it is first needed
   value *slot;               // holds its value, once there is code that uses it
+  bool is_only_mentioned;    // code at an open top level refers to it, but none has defined it
   bool is_private;           // no later piece can refer to it, so it needs no slot
   bool is_linked;            // only the running program can give it its value (eval/link.h)
   struct Variable *accessor; // if it is linked and assigned: a procedure that reads or sets it
@@ -61,7 +62,10 @@ struct Expression {
   ExpressionKind kind;
   Position position; // in the user's text where there is any, even if a macro made the expression
   union {
-    value *constant; // a slot, since the collector may run while a macro does
+    struct {
+      value *constant; // a slot, since the collector may run while a macro does
+      bool has_keys;   // of names (identifiers.h), which mean nothing to another expander
+    };
     Variable *reference;
     const Primitive *primitive;
     struct {

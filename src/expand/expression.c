@@ -20,7 +20,7 @@ static Meaning resolve_variable(const Syntax *identifier, const Scope *scope) {
   Meaning meaning = resolve_name(identifier->name, scope);
   const char *name = name_text(identifier->name);
   if (!meaning.binding && meaning.outermost->top_level->is_open) {
-    define_open_variable(meaning.outermost, meaning.name);
+    define_open_variable(meaning.outermost, meaning.name)->is_only_mentioned = true;
     return resolve_name(identifier->name, scope);
   }
   if (!meaning.binding) {

@@ -244,5 +244,6 @@ void scan_define_library(const Form *form, Body *body) {
                  describe_syntax(form->scope->pool, name));
   form->scope->pool->is_kept = true;
   map_put(expander->pool.arena, &expander->redefined_libraries, path, form->syntax);
+  expander->environments = (Map){0}; // some may hold an earlier library of this name
   declare_library(expander, form->syntax);
 }

@@ -7,6 +7,8 @@
 // NULL if the template stands for itself.
 static Expression *expand_template(Syntax *template, size_t level, Scope *scope);
 
+static Expression *expand_tagged(Syntax *template, size_t level, Scope *scope);
+
 static bool is_tagged(const Syntax *syntax, const Scope *scope, SpecialFormId tag) {
   return is_syntax_pair(syntax) && is_syntax_pair(syntax->rest) &&
          is_syntax_nil(syntax->rest->rest) && is_keyword(syntax->first, scope, tag);
@@ -35,16 +37,18 @@ typedef ARRAY(Element) Elements;
 static void add_elements(Elements *elements, Syntax *pair, size_t level, Scope *scope) {
   Arena *arena = scope->pool->arena;
   Syntax *element = pair->first;
-  bool may_unquote = level == 1 && is_syntax_pair(element);
+  bool may_unquote = is_syntax_pair(element);
   bool is_spliced = may_unquote && is_keyword(element->first, scope, FORM_unquote_splicing);
   bool is_unquoted = may_unquote && is_keyword(element->first, scope, FORM_unquote);
   Syntaxes operands;
-  if ((is_spliced || is_unquoted) && syntax_elements(scope->pool, element->rest, &operands) &&
-      operands.count > 0) {
+  if (!(is_spliced || is_unquoted) || !syntax_elements(scope->pool, element->rest, &operands) ||
+      operands.count == 0) {
+    PUSH(arena, *elements, (Element){pair, expand_template(element, level, scope), false});
+  } else if (level > 1) {
+    PUSH(arena, *elements, (Element){pair, expand_tagged(element, level, scope), false});
+  } else {
     FOR_EACH (operand, operands)
       PUSH(arena, *elements, (Element){pair, expand_expression(operand, scope), is_spliced});
-  } else {
-    PUSH(arena, *elements, (Element){pair, expand_template(element, level, scope), false});
   }
 }
 

@@ -10,7 +10,9 @@
 #include "expand/body.h"
 #include "expand/build.h"
 #include "expand/expression.h"
+#include "runtime/data/pair.h"
 #include "runtime/data/vector.h"
+#include "runtime/ports/printer.h"
 #include "runtime/text/string.h"
 #include "runtime/text/symbol.h"
 #include "syntax/datum.h"
@@ -151,7 +153,20 @@ static value make_type(const RecordType *type) {
   value names = checked_result(origin, smelt_make_vector(make_index(count), FALSE));
   for (size_t index = 0; index < type->fields.count; index++)
     vector_set(names, make_index(index), type->fields.items[index]->name->symbol);
-  return checked_result(origin, smelt_make_record_type(type->name->name->symbol, names));
+  value name = type->name->name->symbol;
+  Expander *expander = type->form->scope->expander;
+  if (!type->token || !expander->is_evaluator)
+    return checked_result(origin, smelt_make_record_type(name, names));
+  // A type is never freed, and `eval` may meet one definition any number of times. Tokens keep the
+  // records apart, so definitions that are written alike can share their type.
+  value key =
+      smelt_symbol(adopt_text(origin.pool, smelt_print_to_c(cons(name, names), PRINT_WRITE)));
+  value *known = map_get(&expander->local_record_types, key);
+  if (known) return *known;
+  known =
+      hold_in_pool(&expander->pool, checked_result(origin, smelt_make_record_type(name, names)));
+  map_put(expander->pool.arena, &expander->local_record_types, key, known);
+  return *known;
 }
 
 static bool is_left_out(const Syntax *name) {

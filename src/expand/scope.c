@@ -77,8 +77,14 @@ Binding *binding_of(const Syntax *syntax, const Scope *scope) {
   return is_identifier(syntax) ? resolve_name(syntax->name, scope).binding : NULL;
 }
 
+// An open top level makes a variable for any name that code mentions, which does not bind it.
+static const Binding *real_binding(Name *name, const Scope *scope) {
+  const Binding *binding = resolve_name(name, scope).binding;
+  bool is_variable = binding && binding->kind == BINDING_VARIABLE;
+  return is_variable && binding->variable->is_only_mentioned ? NULL : binding;
+}
+
 bool mean_the_same(Name *left, const Scope *left_scope, Name *right, const Scope *right_scope) {
-  const Binding *binding = resolve_name(left, left_scope).binding;
-  return binding == resolve_name(right, right_scope).binding &&
-         (binding || left->symbol == right->symbol);
+  const Binding *binding = real_binding(left, left_scope);
+  return binding == real_binding(right, right_scope) && (binding || left->symbol == right->symbol);
 }

@@ -19,6 +19,13 @@ static Expression *call_helper(const Form *form, const char *name, Expressions a
       arguments);
 }
 
+// The evaluator must keep its own copy of a pattern or template, and not share the program's.
+static Expression *keyed_constant(Origin origin, value datum) {
+  Expression *constant = core_constant(origin, datum);
+  constant->has_keys = true;
+  return constant;
+}
+
 // Stores the clause at `hole`, and returns the hole for what happens if it does not apply.
 static Expression **add_clause(const Form *form, const Notation *notation, Variable *input,
                                Syntax *clause, Expression **hole) {
@@ -35,7 +42,7 @@ static Expression **add_clause(const Form *form, const Notation *notation, Varia
                                 (Binding){BINDING_PATTERN_VARIABLE, .pattern_variable = variable}));
   }
   Expressions arguments = EXPRESSIONS(
-      origin, core_constant(origin, pattern_to_datum(pattern, form->scope)),
+      origin, keyed_constant(origin, pattern_to_datum(pattern, form->scope)),
       core_constant(origin, make_index(variables.by_index.count)), core_reference(origin, input));
   hole = open_let(origin, hole, matches, call_helper(form, "match-syntax", arguments));
   Expression *test = core_reference(origin, matches);
@@ -67,7 +74,7 @@ static Expression *expand_template(const Form *form, bool is_quasi) {
   Expressions slots = expand_template_slots(template, origin, form->scope);
   return call_helper(form, "build-syntax",
                      EXPRESSIONS(origin,
-                                 core_constant(origin, template_to_datum(template, form->scope)),
+                                 keyed_constant(origin, template_to_datum(template, form->scope)),
                                  core_primitive_call(origin, PRIMITIVE_smelt_vector, slots)));
 }
 

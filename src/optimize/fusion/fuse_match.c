@@ -104,6 +104,10 @@ bool match_list_producer(Pipe *pipe) {
       !is_closed_web(&web) || users_of(pipe, pipe->list).count != 1)
     return false;
   pipe->start = pipe->container->block;
+  // Threading may have laid the first trips out before the loop. They belong to the producer too,
+  // since nothing can be yielded until the consumer asks.
+  FOR_EACH (emit, pipe->emits)
+    if (emit->block == pipe->start) split_after(pipe->program, emit->operands.items[1]);
   pipe->after = split_after(pipe->program, pipe->list);
   return delimit_producer(pipe);
 }
