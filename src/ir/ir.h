@@ -63,7 +63,7 @@ typedef struct {
   unsigned era; // as of an Origin: from then on, it is defined
   // Kept by `sweep_program`.
   bool is_read;
-  Nodes stores;   // with the loads, for a register
+  Nodes writers;  // its stores, and the loads that empty a register
   unsigned index; // among the program's globals
 } Global;
 

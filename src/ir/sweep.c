@@ -35,7 +35,7 @@ static Global *see_global(Sweep *sweep, Global *global) {
   if (!map_get(&sweep->seen_globals, global)) {
     map_put(&sweep->scratch, &sweep->seen_globals, global, global);
     global->is_read = false;
-    global->stores.count = 0;
+    global->writers.count = 0;
   }
   return global;
 }
@@ -55,7 +55,7 @@ static void need_function(Sweep *sweep, Function *function) {
       node->block = block;
       if (node->replacement) continue;
       bool writes = node->op == OP_STORE || (node->op == OP_LOAD && node->global->is_register);
-      if (writes) PUSH(sweep->program->arena, see_global(sweep, node->global)->stores, node);
+      if (writes) PUSH(sweep->program->arena, see_global(sweep, node->global)->writers, node);
       if (writes ? node->global->is_read || node->global->is_exported : has_effect(node))
         need(sweep, node);
     }
@@ -83,7 +83,7 @@ static void follow(Sweep *sweep, Node *node) {
     node->global->is_read = true;
     node->global->index = (unsigned)program->globals.count;
     PUSH(program->arena, program->globals, node->global);
-    FOR_EACH (store, node->global->stores) need(sweep, store);
+    FOR_EACH (store, node->global->writers) need(sweep, store);
   }
 }
 

@@ -49,15 +49,6 @@ static bool may_have_label(const char *text, const char *end) {
   return false;
 }
 
-// The length of a first line such as `#!/usr/bin/env smelt`, which is for the kernel.
-static size_t interpreter_line_length(const Source *source) {
-  const char *text = source->text;
-  if (source->length < 3 || memcmp(text, "#!", 2) != 0 ||
-      (text[2] != '/' && !isblank((unsigned char)text[2])))
-    return 0;
-  return position_excerpt(source->start).length;
-}
-
 static bool starts_with_bytes(const Source *source, const char *bytes, size_t count) {
   return source->length >= count && memcmp(source->text, bytes, count) == 0;
 }
@@ -160,7 +151,7 @@ static Syntax *read_next(Pool *pool, const Source *source, SourceReader *reader)
 
 Syntaxes read_forms(Pool *pool, const Source *source, bool fold_case) {
   check_encoding(source);
-  SourceReader reader = {.offset = interpreter_line_length(source), .fold_case = fold_case};
+  SourceReader reader = {.fold_case = fold_case};
   Syntaxes forms = {0};
   for (Syntax *form; (form = read_next(pool, source, &reader));) PUSH(pool->arena, forms, form);
   return forms;
@@ -168,7 +159,7 @@ Syntaxes read_forms(Pool *pool, const Source *source, bool fold_case) {
 
 Bookmark start_of_source(const Source *source) {
   check_encoding(source);
-  return (Bookmark){position_in(source, interpreter_line_length(source)), false};
+  return (Bookmark){source->start, false};
 }
 
 Syntax *read_form_after(Pool *pool, Bookmark *bookmark) {

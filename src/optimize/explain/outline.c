@@ -74,8 +74,8 @@ static void survey_function(Survey *survey, const Function *function) {
       Spot *spot = add_spot(survey, node->origin, home, survives);
       if (node->op == OP_CLOSURE) survey->procedures[node->function->index].outer = home;
       if (node->op == OP_CALL && !node->primitive) survey_call(survey, block, spot);
-      if (node->op == OP_LOAD && node->global->stores.count)
-        add_use(survey, node, node->global->stores.items[0]->block->function);
+      if (node->op == OP_LOAD && node->global->writers.count)
+        add_use(survey, node, node->global->writers.items[0]->block->function);
       if (node->op == OP_CLOSURE) add_use(survey, node, node->function);
       FOR_EACH (used, node->operands) {
         if (!known_function(used)) continue;

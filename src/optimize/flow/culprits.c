@@ -11,7 +11,7 @@ static bool is_proper_list(Flow *flow, Abstract list) {
   const KindSet kinds = KINDS(PAIR) | KINDS(NIL);
   list_elements(&flow->spaces, list);
   return is_only(list.type, kinds) && is_only(read_part(list, PART_CDR).type, kinds) &&
-         !(list.type.kinds & KINDS(PAIR) && find_space(list.space)->has_mutable_pairs);
+         !(list.type.kinds & KINDS(PAIR) && find_space(list.space)->may_change_or_cycle);
 }
 
 // The kinds of argument that the body of a primitive that RAISES is sure not to complain of.

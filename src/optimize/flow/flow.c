@@ -14,12 +14,7 @@ Summary *summary_of(Flow *flow, Function *function) {
 
 static Abstract literal_of(Flow *flow, Node *constant) {
   if (!(constant->type.kinds & KINDS_IN_SPACES)) return (Abstract){.type = constant->type};
-  Abstract *known = map_get(&flow->literals, constant);
-  if (known) return *known;
-  Abstract literal = abstract_literal(&flow->spaces, constant->constant);
-  map_put(&flow->arena, &flow->literals, constant,
-          arena_copy(&flow->arena, &literal, sizeof literal));
-  return literal;
+  return abstract_literal(&flow->spaces, constant->constant);
 }
 
 Abstract abstract_of(Flow *flow, Node *node) {
@@ -222,7 +217,7 @@ static Flow *start_flow(Program *program, bool is_local, size_t *node_count) {
   if (program->is_open) {
     Space *unknown = flow->spaces.unknown;
     unknown->compared = KINDS_IN_SPACES;
-    unknown->is_walked = unknown->has_mutable_pairs = true;
+    unknown->is_walked = unknown->may_change_or_cycle = true;
   }
   *node_count = 0;
   FOR_EACH (function, program->functions) {

@@ -40,7 +40,7 @@ struct Flow {
   Abstract *cells;
   Type *known; // from the tests and checks above the block being visited
   ARRAY(Narrowing) narrowings;
-  Map summaries, literals, fields;
+  Map summaries, fields;
   Abstract *globals;
   Visitor *visitor;
 };

@@ -92,7 +92,7 @@ static void record_facts(Flow *flow, Node *node) {
   if (node->op != OP_CLOSURE) node->type = abstract.type;
   Space *space = abstract.space ? find_space(abstract.space) : NULL;
   node->lacks_identity = space && !(space->compared & abstract.type.kinds) &&
-                         !(space->has_mutable_pairs && abstract.type.kinds & KINDS(PAIR));
+                         !(space->may_change_or_cycle && abstract.type.kinds & KINDS(PAIR));
   Node *constant = node->replacement ? NULL : sole_value(flow->program, abstract);
   if (constant && (node->op == OP_PARAMETER || !has_effect(node))) replace_node(node, constant);
 }

@@ -43,7 +43,7 @@ void unify(Spaces *spaces, Space *left, Space *right) {
   FOR_EACH (function, merged->functions) PUSH(spaces->arena, kept->functions, function);
   kept->compared |= merged->compared;
   kept->is_walked |= merged->is_walked;
-  kept->has_mutable_pairs |= merged->has_mutable_pairs;
+  kept->may_change_or_cycle |= merged->may_change_or_cycle;
   kept->needs_code |= merged->needs_code;
   for (Part part = 0; part < PART_COUNT; part++)
     flow_into(spaces, &find_space(kept)->parts[part], merged->parts[part]);
@@ -165,7 +165,7 @@ Abstract abstract_literal(Spaces *spaces, value literal) {
       if (known) {
         unify(spaces, known, whole.space);
         // The list may be circular, so `length` may fail and hand it to a handler (culprits.c).
-        find_space(known)->has_mutable_pairs |= is_tail;
+        find_space(known)->may_change_or_cycle |= is_tail;
         continue;
       }
       // Remembering a few pairs of a long list is enough to end a cycle.

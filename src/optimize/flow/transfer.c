@@ -88,8 +88,8 @@ static Abstract copy_list(Flow *flow, const Node *node) {
 static Abstract store(Flow *flow, const Node *node, Part part, Abstract contents) {
   Abstract container = argument(flow, node, 0);
   write_part(&flow->spaces, container, part, contents);
-  if (part <= PART_CDR && !find_space(container.space)->has_mutable_pairs)
-    flow->spaces.has_changed = find_space(container.space)->has_mutable_pairs = true;
+  if (part <= PART_CDR && !find_space(container.space)->may_change_or_cycle)
+    flow->spaces.has_changed = find_space(container.space)->may_change_or_cycle = true;
   return plain(KINDS(UNSPECIFIED));
 }
 

@@ -334,11 +334,8 @@ bool may_interleave(Pipe *pipe) {
       PUSH(pipe->arena, consumer, predecessor);
     }
   // A vector remembers what was stored in it after a continuation was captured; variables do not.
-  bool can_reenter = pipe->program->uses_primitive[PRIMITIVE_smelt_call_with_continuation];
   Effects consuming = effects_of_side(pipe, CONSUMER, consumer);
-  if (can_reenter && !pipe->list) consuming.reads |= STATE_IDENTITY;
-  // A continuation that the consumer calls may run again a definition that the producer reads.
-  if (can_reenter) producing.reads |= STATE_IDENTITY;
+  if (can_reenter(pipe->program) && !pipe->list) consuming.reads |= STATE_IDENTITY;
   // Leaving early cuts the producer short.
   FOR_EACH (block, consumer)
     FOR_EACH (target, block->targets)

@@ -66,7 +66,8 @@ static Obstacle find_conflict(const Pipe *pipe) {
     unsigned shared = pipe->effects[side].writes & pipe->effects[!side].reads;
     const Node *writer = find_effect(pipe, side, (Effects){.writes = shared});
     const Node *reader = find_effect(pipe, !side, (Effects){.reads = shared});
-    if (writer && shared == STATE_IDENTITY) return (Obstacle){writer, "may capture a continuation"};
+    if (writer && !(shared & ~STATE_OF_CONTINUATIONS))
+      return (Obstacle){writer, "may capture a continuation"};
     if (writer)
       return (Obstacle){writer, SAY(journal, "may change what %s reads",
                                     reader ? node_text(journal, reader, from) : "the other stage")};

@@ -11,6 +11,7 @@
 #include "optimize/passes.h"
 #include "optimize/simplify/inline.h"
 #include "optimize/tools/clone.h"
+#include "optimize/tools/effects.h"
 
 // A twin that has been merged into its caller is made again for later calls, but not for ever.
 enum { TWINS_MAX = 3, TAIL_CALL_DEPTH = 3 };
@@ -39,20 +40,11 @@ static bool is_inert(const Function *function) {
   return true;
 }
 
-static bool commutes_with_calls(const Node *node) {
-  if (node->op == OP_LOAD) return !node->global->is_assigned && !node->is_early;
-  return !has_effect(node) && !(node->primitive && node->primitive->flags & READS);
-}
-
-// A continuation captured in the first call would make a fresh object each time it is entered.
 static bool can_move_up(const Program *program, const Block *second, const Function *callee) {
-  // A continuation may also run a definition again.
-  bool can_reenter = program->uses_primitive[PRIMITIVE_smelt_call_with_continuation];
-  FOR_EACH (node, second->body) {
-    bool is_fresh = node->op == OP_CLOSURE || (node->primitive && node->primitive->flags & FRESH);
-    if (!commutes_with_calls(node) || (can_reenter && (is_fresh || node->op == OP_LOAD)))
-      return is_inert(callee);
-  }
+  // A continuation captured in the first call would make a fresh object each time it is entered.
+  unsigned changeable = can_reenter(program) ? STATE_ALL : STATE_ALL & ~STATE_IDENTITY;
+  FOR_EACH (node, second->body)
+    if (has_effect(node) || effects_of(program, node).reads & changeable) return is_inert(callee);
   return true;
 }
 

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #include "optimize/explain/journal.h"
+#include "optimize/tools/capture.h"
 #include "runtime/memory/heap.h"
 
 // Values of the other kinds are `eqv?`, or `equal?`, only if they are `eq?`.
@@ -19,9 +20,9 @@
 
 Node *maker_of(Node *node) {
   if (node->op != OP_LOAD || node->is_early || node->global->is_assigned ||
-      node->global->stores.count != 1)
+      node->global->writers.count != 1)
     return node;
-  return operand(node->global->stores.items[0], 0);
+  return operand(node->global->writers.items[0], 0);
 }
 
 Node *part_of(Node *node, size_t index) {
@@ -213,8 +214,7 @@ static void unspread(Program *program, Node *node) {
 }
 
 static Node *fold_primitive(Program *program, Node *node, const Type *types) {
-  if (is_primitive(node, PRIMITIVE_can_capture) &&
-      !program->uses_primitive[PRIMITIVE_smelt_call_with_continuation])
+  if (is_primitive(node, PRIMITIVE_can_capture) && !can_reenter(program))
     return constant_node(program, FALSE);
   if (is_primitive(node, PRIMITIVE_may_call_back) &&
       !program->uses_primitive[PRIMITIVE_smelt_make_callback])

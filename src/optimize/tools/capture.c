@@ -3,7 +3,7 @@
 #include "optimize/tools/capture.h"
 
 const bool *find_capturing(const Program *program, Arena *arena) {
-  if (!program->uses_primitive[PRIMITIVE_smelt_call_with_continuation]) return NULL;
+  if (!can_reenter(program)) return NULL;
   bool *captures = NEW_ARRAY(arena, bool, program->functions.count);
   for (bool has_changed = true; has_changed;) {
     has_changed = false;

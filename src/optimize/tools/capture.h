@@ -4,6 +4,10 @@
 
 #include "ir/ir.h"
 
+static inline bool can_reenter(const Program *program) {
+  return program->uses_primitive[PRIMITIVE_smelt_call_with_continuation];
+}
+
 // By function index: whether that can happen during a call of it. NULL if it never can.
 const bool *find_capturing(const Program *program, Arena *arena);
 

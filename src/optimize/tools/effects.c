@@ -4,12 +4,12 @@ static unsigned state_touched(const Node *node) {
   const Primitive *primitive = node->primitive;
   if (primitive->id == PRIMITIVE_box_ref || primitive->id == PRIMITIVE_box_set) return STATE_BOXES;
   // A hash or a search looks into its key, which need not be the first argument.
-  if (primitive->flags & SEES_IDENTITY) return STATE_ALL & ~STATE_IDENTITY;
+  if (primitive->flags & SEES_IDENTITY) return STATE_ALL & ~STATE_OF_CONTINUATIONS;
   switch (primitive->is_variadic ? TYPE_ANY : primitive->arguments[0]) {
   case TYPE_PAIR: return STATE_PAIRS;
   case TYPE_VECTOR: return STATE_VECTORS;
   case TYPE_RECORD: return STATE_RECORDS;
-  case TYPE_ANY: return STATE_ALL & ~STATE_IDENTITY;
+  case TYPE_ANY: return STATE_ALL & ~STATE_OF_CONTINUATIONS;
   default: return STATE_OTHER;
   }
 }
@@ -19,7 +19,8 @@ Effects effects_of(const Program *program, const Node *node) {
   case OP_CALL: return (Effects){true, STATE_ALL, STATE_ALL, true};
   case OP_STORE: return (Effects){.acts = true, .writes = STATE_GLOBALS};
   case OP_LOAD:
-    return (Effects){.reads = node->global->is_assigned || node->is_early ? STATE_GLOBALS : 0};
+    if (node->global->is_assigned || node->is_early) return (Effects){.reads = STATE_GLOBALS};
+    return (Effects){.reads = can_reenter(program) ? STATE_DEFINITIONS : 0};
   case OP_CLOSURE: return (Effects){.reads = STATE_IDENTITY};
   case OP_PRIMITIVE: break;
   default: return (Effects){0};

@@ -2,7 +2,7 @@
 #ifndef SMELT_OPTIMIZE_EFFECTS_H
 #define SMELT_OPTIMIZE_EFFECTS_H
 
-#include "ir/ir.h"
+#include "optimize/tools/capture.h"
 
 // Kinds of state. Two accesses can meet only if they share one.
 typedef enum {
@@ -15,7 +15,10 @@ typedef enum {
   // Making an object reads this, and capturing a continuation writes it: if code is entered twice,
   // it matters on which side of the capture an object was made.
   STATE_IDENTITY = 1 << 6,
-  STATE_ALL = (1 << 7) - 1,
+  // Globals that only their definitions store. A continuation may run a definition again.
+  STATE_DEFINITIONS = 1 << 7,
+  STATE_ALL = (1 << 8) - 1,
+  STATE_OF_CONTINUATIONS = STATE_IDENTITY | STATE_DEFINITIONS,
 } State;
 
 typedef struct {

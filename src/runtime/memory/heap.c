@@ -134,7 +134,6 @@ INLINE value allocate(Kind kind, size_t length, bool is_pinned) {
 
 value smelt_allocate(Kind kind, size_t length) {
   // With the kind a constant, the commonest case comes to a few instructions.
-  if (kind == KIND_STRING && length < KILOBYTE / 2) return allocate(KIND_STRING, length, false);
   if (kind == KIND_VECTOR && length < KILOBYTE / 16) return allocate(KIND_VECTOR, length, false);
   return allocate(kind, length, false);
 }

@@ -67,7 +67,7 @@ static value map_beyond_ascii(value string, Case wanted, CaseMapping *mapping) {
 INLINE value map_case(value string, Case wanted, CaseMapping *mapping) {
   if (!is_ascii_string(string)) return map_beyond_ascii(string, wanted, mapping);
   size_t length = object_length(string);
-  value result = smelt_allocate(KIND_STRING, length);
+  value result = smelt_allocate_string(length, 0);
   if (result == FAILED) return FAILED;
   const uint8_t *source = narrow_chars(string);
   uint8_t *target = narrow_chars(result);
