@@ -18,6 +18,7 @@ typedef struct {
 } Summary;
 
 typedef struct Flow Flow;
+typedef struct Printing Printing;
 
 // Called on each operation and exit that can be reached, while `abstract_of` tells what is known
 // there.
@@ -43,6 +44,7 @@ struct Flow {
   Map summaries, fields;
   Abstract *globals;
   Visitor *visitor;
+  Printing *printing; // of cycles.c
 };
 
 // The result is valid until the program changes.
@@ -59,6 +61,9 @@ Abstract operation_result(Flow *flow, Node *node);
 Abstract call_result(Flow *flow, Node *call);
 void call_from_unknown(Flow *flow, Function *function);
 Abstract procedure_of(Flow *flow, Function *function);
+Abstract *fields_of(Flow *flow, value record_type);
+// cycles.c: marks as compared the spaces whose objects may be printed as part of a cycle.
+void find_printed_cycles(Flow *flow);
 // culprits.c
 void let_culprits_escape(Flow *flow, Node *node);
 // arithmetic.c: the result of a generic primitive.

@@ -122,6 +122,7 @@ bool refine_by_flow(Program *program) {
   changes.items = NULL;
   changes.count = changes.capacity = 0;
   visit_reached(flow, find_deep_comparisons);
+  find_printed_cycles(flow);
   visit_reached(flow, refine_node);
 
   FOR_EACH (function, program->functions) {

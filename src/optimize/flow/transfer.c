@@ -38,7 +38,7 @@ Abstract procedure_of(Flow *flow, Function *function) {
   return summary->procedure;
 }
 
-static Abstract *fields_of(Flow *flow, value record_type) {
+Abstract *fields_of(Flow *flow, value record_type) {
   Abstract *fields = map_get(&flow->fields, record_type);
   if (fields) return fields;
   fields = NEW_ARRAY(&flow->arena, Abstract,
