@@ -1,16 +1,18 @@
 #include "driver/line_editor.h"
 
 #include "driver/report.h"
+#include "runtime/control/interrupt.h"
 #include "runtime/system.h"
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <histedit.h>
 #include <locale.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { HISTORY_ENTRIES = 1000, LISTED_WORDS_MAX = 200, USUAL_COLUMNS = 80 };
@@ -25,7 +27,8 @@ static struct {
 } libedit;
 
 static EditLine *editor;
-static History *inputs;
+static FILE *screen; // where the prompt and the line are shown
+static History *inputs, *latest_input;
 static const char *history_path; // NULL if there is no home folder
 static const char *current_prompt;
 static Words (*find_words)(Arena *arena, const char *prefix);
@@ -42,7 +45,7 @@ static bool load_libedit(void) {
 // 0 if the terminal does not say.
 static int terminal_columns(void) {
   struct winsize size;
-  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+  return ioctl(fileno(screen), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
 }
 
 static int compare_words(const void *left, const void *right) {
@@ -55,13 +58,13 @@ static void list_words(Words words) {
   for (size_t index = 0; index < words.count && index < LISTED_WORDS_MAX; index++) {
     size_t width = strlen(words.items[index]) + 2;
     if (used + width > columns) {
-      putchar('\n');
+      fputc('\n', screen);
       used = 0;
     }
-    printf("%s  ", words.items[index]);
+    fprintf(screen, "%s  ", words.items[index]);
     used += width;
   }
-  puts(words.count > LISTED_WORDS_MAX ? "..." : "");
+  fputs(words.count > LISTED_WORDS_MAX ? "...\n" : "\n", screen);
 }
 
 // In bytes, of whole characters. The words are in order.
@@ -90,7 +93,17 @@ static unsigned char complete_word(Arena *arena, const char *prefix) {
   return CC_REDISPLAY;
 }
 
+static bool has_waiting_keys(void) {
+  int count = 0;
+  return ioctl(STDIN_FILENO, FIONREAD, &count) == 0 && count > 0;
+}
+
 static unsigned char handle_tab(EditLine *caller, int key __attribute__((unused))) {
+  // A tab with more right behind it has been pasted, and is part of the text.
+  if (has_waiting_keys()) {
+    libedit.el_insertstr(caller, "\t");
+    return CC_REFRESH;
+  }
   const LineInfo *line = libedit.el_line(caller);
   const char *start = line->cursor;
   while (start > line->buffer && !strchr(" \t\n()[]'`,\";", start[-1])) start--;
@@ -107,7 +120,7 @@ static unsigned char handle_tab(EditLine *caller, int key __attribute__((unused)
 
 static unsigned char handle_control_c(EditLine *caller __attribute__((unused)),
                                       int key __attribute__((unused))) {
-  raise(SIGINT);
+  smelt_interrupt(); // libedit would pass a real signal on to the whole process group
   return CC_EOF;
 }
 
@@ -118,9 +131,12 @@ static void start_history(void) {
   HistEvent event;
   libedit.history(inputs, &event, H_SETSIZE, HISTORY_ENTRIES);
   libedit.history(inputs, &event, H_SETUNIQUE, 1);
+  libedit.history(latest_input, &event, H_SETSIZE, 1);
   const char *home = getenv("HOME");
   if (home && *home) history_path = arena_format(&arena, "%s/.smelt_history", home);
-  if (history_path) libedit.history(inputs, &event, H_LOAD, history_path);
+  // The file only grows while REPLs run, so here it is sometimes cut down.
+  if (history_path && libedit.history(inputs, &event, H_LOAD, history_path) > 2 * HISTORY_ENTRIES)
+    libedit.history(inputs, &event, H_SAVE, history_path);
   libedit.el_set(editor, EL_HIST, libedit.history, inputs);
 }
 
@@ -129,29 +145,37 @@ bool start_line_editor(Words (*complete)(Arena *arena, const char *prefix)) {
   // Source text is UTF-8, whatever the user's locale.
   if (!setlocale(LC_CTYPE, "C.UTF-8")) setlocale(LC_CTYPE, "");
   find_words = complete;
-  editor = libedit.el_init("smelt", stdin, stdout, stderr);
+  screen = isatty(STDOUT_FILENO) ? stdout : stderr;
+  editor = libedit.el_init("smelt", stdin, screen, stderr);
   inputs = libedit.history_init();
-  if (!editor || !inputs) return report("out of memory");
+  latest_input = libedit.history_init();
+  if (!editor || !inputs || !latest_input) return report("out of memory");
   start_history();
   libedit.el_set(editor, EL_EDITOR, "emacs");
   libedit.el_set(editor, EL_SIGNAL, 1); // it gives the terminal back, then passes the signal on
   libedit.el_set(editor, EL_PROMPT, give_prompt);
   libedit.el_set(editor, EL_ADDFN, "smelt-complete", "Complete a name", handle_tab);
+  // The user's ~/.editrc comes before our keys, since its `bind -v` or `bind -e` would unbind them.
+  libedit.el_source(editor, NULL);
   libedit.el_set(editor, EL_BIND, "^I", "smelt-complete", NULL);
   // While a line is edited Ctrl-C is a key, since libedit overlooks a signal between two reads.
   libedit.el_set(editor, EL_SETTY, "-d", "-intr", NULL);
   libedit.el_set(editor, EL_ADDFN, "smelt-interrupt", "Drop the input", handle_control_c);
   libedit.el_set(editor, EL_BIND, "^C", "smelt-interrupt", NULL);
-  libedit.el_source(editor, NULL); // the user's ~/.editrc
+  libedit.el_set(editor, EL_BIND, "-a", "^C", "smelt-interrupt", NULL); // in vi's command mode
   return true;
 }
 
 const char *edit_line(const char *prompt) {
-  // Left to itself, libedit shows the prompt first. Until it took over, the terminal would make a
-  // signal of Ctrl-C, which no read is there to notice, and swallow Ctrl-D.
-  libedit.el_set(editor, EL_PREP_TERM, 1);
-  // A line's worth of spaces reaches the next line only if output has left this one unfinished.
-  printf("%*s\r", terminal_columns(), "");
+  fflush(stdout);
+  // With no screen libedit reads plain lines, and would never give the terminal back.
+  if (isatty(fileno(screen))) {
+    // Left to itself, libedit shows the prompt first. Until it took over, the terminal would make a
+    // signal of Ctrl-C, which no read is there to notice, and swallow Ctrl-D.
+    libedit.el_set(editor, EL_PREP_TERM, 1);
+    // A line's worth of spaces reaches the next line only if output has left this one unfinished.
+    fprintf(screen, "%*s\r", terminal_columns(), "");
+  }
   current_prompt = prompt;
   errno = 0;
   int count = 0;
@@ -163,10 +187,26 @@ const char *edit_line(const char *prompt) {
   return line;
 }
 
+// Appending keeps what other REPLs have saved meanwhile, and all the rest if the disk is full.
+static bool append_to_history_file(const char *text) {
+  int descriptor = open(history_path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (descriptor < 0) return false;
+  FILE *file = fdopen(descriptor, "a");
+  if (!file) {
+    close(descriptor);
+    return false;
+  }
+  fseek(file, 0, SEEK_END); // at position 0, libedit writes the file's heading
+  HistEvent event;
+  bool is_written = libedit.history(latest_input, &event, H_ENTER, text) >= 0 &&
+                    libedit.history(latest_input, &event, H_SAVE_FP, file) >= 0 && !ferror(file);
+  return fclose(file) == 0 && is_written;
+}
+
 void remember_input(const char *text) {
   HistEvent event;
-  libedit.history(inputs, &event, H_ENTER, text);
-  if (history_path && libedit.history(inputs, &event, H_SAVE, history_path) < 0) {
+  bool is_new = libedit.history(inputs, &event, H_ENTER, text) > 0;
+  if (is_new && history_path && !append_to_history_file(text)) {
     report_errno("save the history in", history_path);
     history_path = NULL; // once is enough
   }

@@ -14,12 +14,12 @@ CONTROL_C, CONTROL_D, UP, TAB = "\x03", "\x04", "\x1b[A", "\t"
 
 
 class Repl(Workspace):
-    def start(self) -> None:
+    def start(self, script: str = 'exec "$0"', greeting: str = "\r> ") -> None:
         self.terminal, far_end = pty.openpty()
         self.addCleanup(os.close, self.terminal)
         # With --ctty the terminal controls the process, so Ctrl-C becomes a signal.
         self.process = subprocess.Popen(
-            ["setsid", "--ctty", SMELT],
+            ["setsid", "--ctty", "sh", "-c", script, SMELT],
             stdin=far_end,
             stdout=far_end,
             stderr=far_end,
@@ -30,7 +30,7 @@ class Repl(Workspace):
         self.addCleanup(self.process.wait)
         self.addCleanup(self.process.kill)
         self.unread = b""
-        self.await_text("\r> ")
+        self.await_text(greeting)
 
     def await_text(self, text: str) -> None:
         while text.encode() not in self.unread:
@@ -85,7 +85,8 @@ class Repl(Workspace):
     def test_completion_and_history(self) -> None:
         self.start()
         self.enter("(define (my-square-root x) (sqrt x))")
-        self.enter(f"(my-sq{TAB} (* 3 27))", "\n9\r\n")
+        self.press(f"(my-sq{TAB}", "uare-root")
+        self.enter(" (* 3 27))", "\n9\r\n")
         self.press(f"(string-c{TAB}", "string-copy!")
         self.press(CONTROL_C, "\r> ")
         self.enter("(* 11 11)", "121")
@@ -94,3 +95,35 @@ class Repl(Workspace):
         self.assertEqual(self.process.wait(PATIENCE_SECONDS), 0)
         self.start()
         self.enter(UP, "121")
+
+    def test_a_pasted_tab_is_text(self) -> None:
+        self.start()
+        self.enter(f'(list 1{TAB}2 "my{TAB}")', '(1 2 "my\\t")')
+
+    def test_history_keeps_what_another_repl_has_saved(self) -> None:
+        self.start()
+        self.enter("1")
+        history = self.root / ".smelt_history"
+        self.assertEqual(history.stat().st_mode & 0o777, 0o600)
+        history.write_text(history.read_text() + "other\n")
+        for line in ["2", "2", "3"]:
+            self.enter(line)
+        self.assertEqual(history.read_text().splitlines()[1:], ["1", "other", "2", "3"])
+        history.write_text(history.read_text() + "".join(f"{n}\n" for n in range(2000)))
+        self.start()
+        self.assertEqual(history.read_text().split()[1:], [str(n) for n in range(1000, 2000)])
+
+    def test_our_keys_outlast_the_choice_of_an_editor(self) -> None:
+        self.write("../.editrc", "bind -v\n")
+        self.start()
+        self.press(f"(string-le{TAB}", "ngth")
+        self.press(CONTROL_C, "\r> ")
+        self.enter("(* 6 7)", "42")
+
+    def test_redirected_output_leaves_the_terminal_as_it_was(self) -> None:
+        for redirection in [">log", ">log 2>&1"]:
+            script = f'before=$(stty -g); "$0" {redirection}; test "$(stty -g)" = "$before"'
+            self.start(script, "")
+            self.press("(* 6 7) (exit)\n", "")
+            self.assertEqual(self.process.wait(PATIENCE_SECONDS), 0)
+            self.assertRegex((self.folder / "log").read_text(), r"^Smelt .*\n42\n$")
