@@ -84,7 +84,7 @@ value smelt_get_environment_variable(value name) {
 value smelt_get_environment_variables(void) {
   observe_input(NULL);
   value list = NIL;
-  for (char **entry = environ; *entry; entry++) {
+  for (char **entry = environ; entry && *entry; entry++) {
     const char *equals = strchr(*entry, '=');
     if (!equals) continue;
     value name = smelt_string_from_utf8(*entry, (size_t)(equals - *entry));

@@ -139,6 +139,13 @@ class Inputs(Workspace):
         for word in "one", "two":
             self.assert_run(word, 1, WORD=word)
 
+    def test_macro_that_asks_the_system_is_not_cached(self) -> None:
+        for question in ["(user-info 0)", "(group-info 0)", '(file-space ".")']:
+            program = macro_program(f'(begin {question} "asked")')
+            self.write("main.scm", "(import (srfi 170))" + program)
+            for _ in range(2):
+                self.assert_run("asked", 1)
+
     def test_macro_that_runs_a_program_is_not_cached(self) -> None:
         program = macro_program('(process-output->string \'("cat" "note"))')
         self.write("main.scm", "(import (smelt process))" + program)

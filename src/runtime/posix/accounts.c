@@ -2,6 +2,7 @@
 #include "runtime/posix/posix.h"
 
 #include "runtime/data/vector.h"
+#include "runtime/observer.h"
 
 #include <grp.h>
 #include <pwd.h>
@@ -19,6 +20,7 @@ static value no_entry(void) {
 }
 
 value smelt_user_entry(value key) {
+  observe_input(NULL);
   errno = 0;
   const struct passwd *user =
       is_fixnum(key) ? getpwuid((uid_t)index_value(key)) : getpwnam(object_data(key));
@@ -30,6 +32,7 @@ value smelt_user_entry(value key) {
 }
 
 value smelt_group_entry(value key) {
+  observe_input(NULL);
   errno = 0;
   const struct group *group =
       is_fixnum(key) ? getgrgid((gid_t)index_value(key)) : getgrnam(object_data(key));

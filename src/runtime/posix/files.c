@@ -68,6 +68,7 @@ value smelt_file_status(value file, value follows_links) {
 }
 
 value smelt_file_space(value file) {
+  observe_input(NULL);
   struct statvfs volume;
   if (is_fixnum(file) ? fstatvfs((int)fixnum_value(file), &volume)
                       : statvfs(object_data(file), &volume))
