@@ -1,6 +1,9 @@
 #define _GNU_SOURCE
 #include "driver/children.h"
 
+#include "driver/files.h"
+#include "runtime/ports/buffer.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <spawn.h>
@@ -9,10 +12,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-int new_memory_file(void) { return memfd_create("smelt", MFD_CLOEXEC); }
+int new_memory_file(void) {
+  return smelt_avoid_standard_numbers(memfd_create("smelt", MFD_CLOEXEC));
+}
 
+// In a namespace, /proc may know this process by another number than `getpid` gives.
 const char *memory_file_path(Arena *arena, int descriptor) {
-  return arena_format(arena, "/proc/%d/fd/%d", (int)getpid(), descriptor);
+  const char *self = resolve_path(arena, "/proc/self");
+  return arena_format(arena, "%s/fd/%d", self ? self : "/proc/self", descriptor);
 }
 
 static volatile sig_atomic_t running;
@@ -37,18 +44,20 @@ bool run_child(Child *child, const char *program, char *const *words) {
   for (size_t index = 0; index < SIGNAL_COUNT; index++) sigaddset(&held, signals[index]);
   sigprocmask(SIG_BLOCK, &held, &usual); // until there is a child to pass them to
 
+  // Our parent may have left this ignored, which would discard the child's status.
+  signal(SIGCHLD, SIG_DFL);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigmask(&attributes, &usual);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  if (child->input != STDIN_FILENO)
-    posix_spawn_file_actions_adddup2(&actions, child->input, STDIN_FILENO);
-  if (child->output != STDOUT_FILENO)
-    posix_spawn_file_actions_adddup2(&actions, child->output, STDOUT_FILENO);
+  int error = posix_spawn_file_actions_init(&actions);
+  if (!error && child->input != STDIN_FILENO)
+    error = posix_spawn_file_actions_adddup2(&actions, child->input, STDIN_FILENO);
+  if (!error && child->output != STDOUT_FILENO)
+    error = posix_spawn_file_actions_adddup2(&actions, child->output, STDOUT_FILENO);
   pid_t process = 0;
-  int error = posix_spawnp(&process, program, &actions, &attributes, words, environ);
+  if (!error) error = posix_spawnp(&process, program, &actions, &attributes, words, environ);
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
 

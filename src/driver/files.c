@@ -37,7 +37,7 @@ Bytes read_file(Arena *arena, const char *path) {
   return contents;
 }
 
-static bool write_all(int descriptor, Bytes contents) {
+bool write_all(int descriptor, Bytes contents) {
   for (size_t done = 0; done < contents.length;) {
     ssize_t count = write(descriptor, contents.start + done, contents.length - done);
     if (count < 0 && errno != EINTR) return false;

@@ -19,6 +19,7 @@ Bytes read_open_file(Arena *arena, int descriptor);
 Bytes read_file(Arena *arena, const char *path);
 
 // These report nothing: after a failure `errno` says why.
+bool write_all(int descriptor, Bytes contents);
 bool write_file(const char *path, Bytes contents);
 // Others see the old file or the whole of the new one, and a failure or a signal leaves nothing
 // behind. The umask applies to `mode`.
@@ -27,7 +28,7 @@ bool replace_file(Arena *arena, const char *path, Bytes contents, mode_t mode);
 bool make_private_folders(Arena *arena, const char *path);
 
 // `replace_file` writes a file whose name starts with this beside its target, then renames it.
-#define UNFINISHED_FILE_PREFIX ".smelt-"
+#define UNFINISHED_FILE_PREFIX ".smelt-unfinished-"
 
 const char *folder_of(Arena *arena, const char *path);
 

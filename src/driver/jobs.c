@@ -60,13 +60,16 @@ static bool start_job(char *const *command, char *const *environment, const char
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
   posix_spawnattr_setsigmask(&attributes, &mask);
   posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-  if (messages)
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, messages,
-                                     O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
-  int error = posix_spawnp(process, command[0], &actions, &attributes, command, environment);
+  int error = posix_spawn_file_actions_init(&actions);
+  if (!error)
+    error = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  if (!error)
+    error = posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  if (!error && messages)
+    error = posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, messages,
+                                             O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
+  if (!error)
+    error = posix_spawnp(process, command[0], &actions, &attributes, command, environment);
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
   return error == 0 || report("cannot run the C compiler '%s': %s. Set CC to a GCC or Clang that "

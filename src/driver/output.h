@@ -9,8 +9,8 @@
 // Call it before the C compiler or the program takes its time.
 bool check_output(Arena *arena, const char *output, Dependencies inputs);
 
-// Replaces the file in one step. A symbolic link stays, and its target is replaced. A device or a
-// pipe, such as /dev/stdout, is written to. The umask applies to `mode`.
+// Replaces the file in one step. A symbolic link stays, and its target is replaced. A device, a
+// pipe or a descriptor, such as /dev/stdout, is written to. The umask applies to `mode`.
 bool write_output(Arena *arena, const char *output, Bytes contents, mode_t mode);
 
 #endif

@@ -215,30 +215,30 @@ static Words link_command(const Build *build, Words inputs, const char *executab
   return command;
 }
 
-static bool succeeds_quietly(const Build *build, Words command) {
-  return run_jobs(build->arena, build->scratch, &command, 1, true) == JOBS_SUCCEEDED;
+static JobsOutcome run_quietly(const Build *build, Words command) {
+  return run_jobs(build->arena, build->scratch, &command, 1, true);
 }
 
-// Whether a program can be linked that calls this function and nothing else.
-static bool can_link(const Build *build, const char *function) {
+// Links a program that calls this function and nothing else.
+static JobsOutcome link_probe(const Build *build, const char *function) {
   Arena *arena = build->arena;
   const char *path = arena_format(arena, "%s/probe.c", build->scratch);
   const char *text = arena_format(
       arena, "extern void probe(void) __asm__(\"%s\");\nint main(void) { probe(); }\n", function);
   Words inputs = {0};
   ADD(arena, &inputs, path);
-  return write_file(path, bytes_of_text(text)) &&
-         succeeds_quietly(
-             build, link_command(build, inputs, arena_format(arena, "%s/probe", build->scratch)));
+  if (!write_file(path, bytes_of_text(text))) return JOBS_STOPPED;
+  return run_quietly(build,
+                     link_command(build, inputs, arena_format(arena, "%s/probe", build->scratch)));
 }
 
 // Linkers word their complaints differently, so the missing functions are found by trial. If not
 // even `abort` can be linked, the fault lies elsewhere.
 static bool report_missing(const Build *build, Imports imports) {
   bool has_reported = false;
-  if (!can_link(build, "abort")) return false;
+  if (link_probe(build, "abort") != JOBS_SUCCEEDED) return false;
   FOR_EACH (import, imports) {
-    if (can_link(build, import.name)) continue;
+    if (link_probe(build, import.name) != JOBS_FAILED) continue;
     Diagnostic diagnostic = {.position = import.position};
     snprintf(diagnostic.message, sizeof diagnostic.message,
              "no library that is linked defines %s; name one with -l", import.name);
@@ -249,7 +249,9 @@ static bool report_missing(const Build *build, Imports imports) {
 }
 
 static bool link_program(const Build *build, Words command, Imports imports) {
-  if (imports.count > 0 && succeeds_quietly(build, command)) return true;
+  // A static link warns of the runtime's `dlopen` and `getpwnam`, which every `eval` can reach.
+  bool is_quiet = imports.count > 0 || build->toolchain->link_statically;
+  if (is_quiet && run_quietly(build, command) == JOBS_SUCCEEDED) return true;
   if (imports.count > 0 && report_missing(build, imports)) return false;
   return run_compiler(build, &command, 1);
 }

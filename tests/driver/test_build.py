@@ -91,6 +91,21 @@ class Output(Workspace):
         self.assert_prints(self.command("sh", "-c", script, SMELT), "")
         self.assertRegex(log.read_text(), "(?s)^old\n.*runtime/program.h")
 
+    def test_another_descriptor_is_appended_to(self) -> None:
+        log = self.write("log", "old\n")
+        script = '"$0" build --emit-c main.scm -o /dev/fd/3 3>>log'
+        self.assert_prints(self.command("sh", "-c", script, SMELT), "")
+        self.assertRegex(log.read_text(), "(?s)^old\n.*runtime/program.h")
+        self.assert_fails(self.smelt("build", "main.scm", "-o", "/dev/fd/9"), 1, "Bad file desc")
+
+    def test_a_pipe_that_is_the_source_is_not_the_output(self) -> None:
+        outcome = self.command("sh", "-c", 'cat main.scm | "$0" build /dev/stdin', SMELT)
+        self.assert_fails(outcome, 1, "would overwrite the input")
+
+    def test_a_static_link_of_eval_is_quiet(self) -> None:
+        self.write("main.scm", "(display (eval 1 (environment '(scheme base))))")
+        self.assert_run("1", 1, "--static")
+
     def test_pipe_as_output_is_written_to(self) -> None:
         os.mkfifo(self.folder / "pipe")
         script = 'cat pipe & "$0" build --emit-c main.scm -o pipe; wait'

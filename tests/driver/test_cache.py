@@ -83,7 +83,7 @@ class Cache(Workspace):
         bound = f"{2.5 * self.entries()[0].stat().st_size / 2**20:.6f}"
         self.assert_run("hello", 1, "-Ib")
         bystander = self.write("../cache/notes.txt", "not an entry")
-        self.write("../cache/.smelt-abcdef", "left by a run that was killed")
+        self.write("../cache/.smelt-unfinished-abcdef", "left by a run that was killed")
         for path in self.cache.iterdir():
             os.utime(path, (0, 0))
         self.assert_run("hello", 0, "-Ia")

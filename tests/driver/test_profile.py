@@ -3,6 +3,7 @@
 import re
 
 from driver.workspace import IMPORTS, Workspace
+from harness.processes import SMELT
 
 # It spins until it has used enough processor time for the clock to tick, however fast it is.
 SAMPLED = """\
@@ -103,6 +104,16 @@ class Profile(Workspace):
         outcome = self.smelt("profile", "--counts", "main.scm")
         self.assertEqual(outcome.status, 130)
         self.assertIn("1  main.scm:2", outcome.stdout)
+
+    def test_an_ignored_sigchld_is_no_obstacle(self) -> None:
+        outcome = self.command("env", "--ignore-signal=CHLD", SMELT, "profile", "main.scm")
+        self.assertEqual((outcome.status, outcome.stderr), (0, ""))
+        self.assertIn("of processor time", outcome.stdout)
+
+    def test_a_report_that_cannot_be_written_is_an_error(self) -> None:
+        self.write("main.scm", IMPORTS)
+        outcome = self.command("sh", "-c", '"$0" profile --counts main.scm >&-', SMELT)
+        self.assert_fails(outcome, 1, "cannot write standard output")
 
     def test_an_executable_has_scheme_names_and_lines(self) -> None:
         name = 'odd "name\\ */.scm'.replace("/", "")
