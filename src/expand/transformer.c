@@ -24,7 +24,7 @@
 typedef struct {
   Arena *arena;
   Map bound; // the local variables met so far
-  Expressions forms;
+  ARRAY(Library *) libraries;
 } Needs;
 
 static void bind_locals(Needs *needs, const Expression *part) {
@@ -49,7 +49,7 @@ static void find_needs(Expression *part, void *context) {
                  smelt_symbol_name(variable->name).bytes);
   const Pending *pending = variable->pending;
   if (variable->is_built_in) return;
-  if (variable->library) add_library_forms(needs->arena, variable->library, &needs->forms);
+  if (variable->library) PUSH(needs->arena, needs->libraries, variable->library);
   if (variable->library || variable->definition || !pending) return;
   // The top level expands this again in its own time, when it has met all its definitions.
   variable->definition = pending->expand ? pending->expand(pending) : pending->expression;
@@ -72,10 +72,13 @@ static value evaluate(Syntax *syntax, Scope *scope) {
   Needs needs = {.arena = scope->pool->arena};
   visit_expressions(expression, find_needs, &needs);
   check_local_variables(expression, scope);
-  PUSH(needs.arena, needs.forms, expression);
   // After an error, the code that this would run may have parts missing.
   if (scope->expander->errors.count && !scope->top_level->is_built_in) abandon_form();
-  value unit = checked_result(origin, compile_unit(needs.forms));
+  // Only now is it sure that they will run, and before any other transformer.
+  Expressions forms = {0};
+  FOR_EACH (library, needs.libraries) add_library_forms(needs.arena, library, &forms);
+  PUSH(needs.arena, forms, expression);
+  value unit = checked_result(origin, compile_unit(forms));
   // Names that are made now, before any use of the macro, must be renamed too.
   MacroUse *outer = current_macro_use;
   current_macro_use = &(MacroUse){.scope = scope, .mark = new_mark(scope->pool, scope)};
