@@ -8,6 +8,7 @@
 #include "expand/build.h"
 #include "expand/features.h"
 #include "expand/files.h"
+#include "expand/identifiers.h"
 #include "expand/library.h"
 #include "runtime/data/bytevector.h"
 #include "runtime/data/pair.h"
@@ -71,11 +72,11 @@ static void note_form(Syntax *part, void *context) {
 }
 
 // A directive such as #!fold-case holds for all the text after it, so that must be read as a whole.
-static Syntax *read_declaration(const Source *source, Position position) {
+static Syntax *read_declaration(const Source *source, Position position, bool fold_case) {
   Pool *pool = &evaluator->pool;
   FormSearch search = {.position = position};
-  if (memmem(source->text, position.offset - source->start.offset, "#!", 2))
-    visit_syntax(pool, read_forms(pool, source, false), note_form, &search);
+  if (fold_case || memmem(source->text, position.offset - source->start.offset, "#!", 2))
+    visit_syntax(pool, read_forms(pool, source, fold_case), note_form, &search);
   return search.found ? search.found : read_form_at(pool, position);
 }
 
@@ -99,8 +100,9 @@ void prepare_evaluator(void) {
   FOR_EACH_IN_LIST(rest, manifest_part(MANIFEST_DECLARATIONS)) {
     const value *place = vector_slots(car(rest));
     const Source *source = find_copied_source(evaluator, (Source){.path = copy_text(place[0])});
-    Syntax *form = read_declaration(
-        source, (Position){source->start.offset + (uint32_t)index_value(place[1])});
+    Syntax *form =
+        read_declaration(source, (Position){source->start.offset + (uint32_t)index_value(place[1])},
+                         place[2] != FALSE);
     // One that a macro wrote has the position of the macro's use.
     if (is_syntax_pair(form) && is_spelled(form->first, "define-library"))
       declare_library(evaluator, form);
@@ -142,7 +144,10 @@ void link_library(Library *library) {
   allow_assignments_by_macros(library);
   if (map_get(&evaluator->redefined_libraries, library->path)) return;
   FOR_EACH_IN_LIST(rest, manifest_part(MANIFEST_LIBRARIES))
-  library->has_run |= car(rest) == library->path && !library->is_built_in;
+  if (car(car(rest)) == library->path && !library->is_built_in) {
+    library->has_run = true;
+    adopt_template_keys(library->scope, cdr(car(rest)));
+  }
   for (size_t index = 0; index < entry_count(); index++) {
     const value *entry = entry_at(index);
     if (entry[ENTRY_LIBRARY] != library->path ||

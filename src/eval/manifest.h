@@ -9,8 +9,8 @@ enum {
   MANIFEST_LIBRARY_PATHS, // a list
   MANIFEST_FEATURES,      // those of -D, likewise
   MANIFEST_FILES,         // a list of #(path text), with #f for a file that did not exist
-  MANIFEST_DECLARATIONS,  // a list of #(path offset), for each `define-library` in the program
-  MANIFEST_LIBRARIES,     // a list of the paths, as symbols, of the user's libraries that it runs
+  MANIFEST_DECLARATIONS,  // a list of #(path offset is-include-ci), for each `define-library` in it
+  MANIFEST_LIBRARIES,     // a list of (path-symbol . template-keys), for the user's that it runs
   MANIFEST_ENTRIES,       // a vector of the entries below
   MANIFEST_LAST_TYPE,     // a record type newer than the program's, so that none loses its number
   MANIFEST_SLOTS,

@@ -4,6 +4,8 @@
 #include "expand/body.h"
 #include "expand/build.h"
 #include "expand/features.h"
+#include "expand/files.h"
+#include "expand/identifiers.h"
 #include "expand/library.h"
 #include "runtime/data/bytevector.h"
 #include "runtime/data/numeric_vector.h"
@@ -161,8 +163,11 @@ static void describe_sources(const Sharing *sharing, value *manifest) {
              make_text(sharing, own->text, own->length));
   FOR_EACH (definition, expander->declarations) {
     const Source *source = position_source(definition->position);
-    add_item(sharing, &manifest[MANIFEST_DECLARATIONS], source->path,
-             make_index(definition->position.offset - source->start.offset));
+    value place[] = {make_path(sharing, source->path),
+                     make_index(definition->position.offset - source->start.offset),
+                     make_boolean(is_included_folded(source))};
+    manifest[MANIFEST_DECLARATIONS] =
+        cons(make_vector(sharing, 3, place), manifest[MANIFEST_DECLARATIONS]);
   }
 }
 
@@ -184,7 +189,8 @@ static void share_all(void *context) {
     FOR_EACH (form, library->forms) add_form(sharing, form);
     done += library->forms.count;
     share_library(sharing, library);
-    manifest[MANIFEST_LIBRARIES] = cons(library->path, manifest[MANIFEST_LIBRARIES]);
+    manifest[MANIFEST_LIBRARIES] =
+        cons(cons(library->path, template_keys_of(library->scope)), manifest[MANIFEST_LIBRARIES]);
   }
   while (done < program->forms.count) add_form(sharing, program->forms.items[done++]);
 

@@ -152,11 +152,18 @@ static const Source *find_included(const Form *form, const Syntax *name) {
   return source;
 }
 
+static Map folded_sources;
+
+bool is_included_folded(const Source *source) { return map_get(&folded_sources, source); }
+
 static Syntaxes include_files(const Form *form, bool fold_case) {
   Pool *pool = form->scope->pool;
   Syntaxes all = {0};
   FOR_EACH (name, form->operands) {
-    Syntaxes forms = read_forms(pool, find_included(form, name), fold_case);
+    static Arena arena; // sources are kept for good
+    const Source *source = find_included(form, name);
+    if (fold_case) map_put(&arena, &folded_sources, source, &arena);
+    Syntaxes forms = read_forms(pool, source, fold_case);
     FOR_EACH (included, forms) PUSH(pool->arena, all, included);
   }
   return all;

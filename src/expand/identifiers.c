@@ -52,7 +52,11 @@ static void forget_template_name(void *context) {
 }
 
 // A key has meaning only for the expander that gave it, but may end up in the running program,
-// which has another. Its lowest bit tells them apart.
+// which has another. Its lowest bit tells them apart, and none is zero.
+static value key_at(const Expander *expander, size_t index) {
+  return make_index(2 * (index + 1) + expander->is_evaluator);
+}
+
 value template_name_to_datum(Name *name, Scope *scope) {
   Expander *expander = scope->expander;
   Pool *pool = scope->pool;
@@ -60,16 +64,32 @@ value template_name_to_datum(Name *name, Scope *scope) {
   if (!scope->macro_home) pool->is_kept = true;
   TemplateName *entry = NEW(pool->arena, TemplateName);
   *entry = (TemplateName){name, scope->macro_home ? scope->macro_home : scope->outermost};
-  size_t key = 2 * expander->template_names.count + expander->is_evaluator;
+  value key = key_at(expander, expander->template_names.count);
   PUSH(expander->pool.arena, expander->template_names, entry);
   PUSH(pool->arena, pool->cleanups, (Cleanup){forget_template_name, entry});
-  return TAGGED("name", name->symbol, make_index(key));
+  return TAGGED("name", name->symbol, key);
 }
 
-static const TemplateName *find_template_name(const Expander *expander, value key) {
-  if (!is_index(key) || index_value(key) % 2 != expander->is_evaluator) return NULL;
-  size_t index = index_value(key) / 2;
+static Map adopted_names; // the evaluator's, by the program's keys
+
+static TemplateName *find_template_name(const Expander *expander, value key) {
+  if (!is_index(key)) return NULL;
+  if (index_value(key) % 2 != expander->is_evaluator) return map_get(&adopted_names, key);
+  size_t index = index_value(key) / 2 - 1;
   return index < expander->template_names.count ? expander->template_names.items[index] : NULL;
+}
+
+value template_keys_of(const Scope *scope) {
+  value keys = NIL;
+  FOR_EACH (entry, scope->expander->template_names)
+    if (entry && entry->scope == scope) keys = cons(key_at(scope->expander, entry_index), keys);
+  return keys;
+}
+
+void adopt_template_keys(const Scope *scope, value keys) {
+  for (value own = template_keys_of(scope); own != NIL && keys != NIL;
+       own = cdr(own), keys = cdr(keys))
+    map_put(&arena, &adopted_names, car(keys), find_template_name(scope->expander, car(own)));
 }
 
 static Mark *mark_for_scope(MacroUse *use, Scope *scope) {

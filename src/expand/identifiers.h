@@ -31,4 +31,11 @@ Name *name_for_symbol(value symbol);
 // tells `smelt_rename` what the name means there.
 value template_name_to_datum(Name *name, Scope *scope);
 
+// A list of the keys that have been given out for a library's top level, the latest first.
+value template_keys_of(const Scope *scope);
+
+// For the evaluator, whose transformers may call the running program's code: makes the keys that
+// the library had in the program stand for the same names in this expansion of it.
+void adopt_template_keys(const Scope *scope, value keys);
+
 #endif

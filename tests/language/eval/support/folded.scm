@@ -1,0 +1,1 @@
+(DEFINE-LIBRARY (Included) (EXPORT Reply) (IMPORT (Scheme Base)) (BEGIN (DEFINE (Reply) 'No)))
