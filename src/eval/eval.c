@@ -2,6 +2,7 @@
 
 #include "eval/bodies.h"
 #include "eval/link.h"
+#include "eval/nesting.h"
 #include "eval/unit.h"
 #include "expand/advice.h"
 #include "expand/body.h"
@@ -129,30 +130,88 @@ static value make_environment(Job *job) {
   Syntaxes sets;
   syntax_elements(job->pool, list, &sets);
   import_sets(sets, scope);
-  map_put(evaluator->pool.arena, &evaluator->environments, key, scope);
+  // Libraries that have yet to run may never do so, if one of them fails.
+  if (!scope->top_level->libraries.count)
+    map_put(evaluator->pool.arena, &evaluator->environments, key, scope);
   return (value)scope;
 }
 
+static value make_job(value (*work)(Job *job), value first, value second);
+
+// An expression that has `work` compile a unit, and runs it. The subject must outlive this job.
+static Expression *defer_unit(Origin origin, value (*work)(Job *job), const void *subject) {
+  Expression *job = core_constant(origin, make_job(work, (value)subject, FALSE));
+  Expression *unit =
+      core_primitive_call(origin, PRIMITIVE_smelt_call_with_continuation, EXPRESSIONS(origin, job));
+  return core_call(origin, unit, (Expressions){0});
+}
+
+static value compile_expanded(Job *job) {
+  const Expressions *forms = (const Expressions *)job->first;
+  return checked_result((Origin){job->pool, forms->items[0]->position}, compile_unit(*forms));
+}
+
+// Any form of a library may fail, and the program go on. So each is compiled only when its turn
+// comes, lest its code should count on definitions that never ran.
+static Expressions defer_forms(Origin origin, const Library *library) {
+  Expressions steps = {0};
+  FOR_EACH (form, library->forms) {
+    // A procedure is compiled with the first code that uses it.
+    if (form->kind == EXPRESSION_DEFINE && form->assign.variable->definition) continue;
+    Expressions alone = {&library->forms.items[form_index], 1, 1};
+    PUSH(origin.pool->arena, steps,
+         defer_unit(origin, compile_expanded,
+                    arena_copy(library->scope->pool->arena, &alone, sizeof alone)));
+  }
+  return steps;
+}
+
+static value compile_library(Job *job);
+
+static Expressions defer_imports(Origin origin, const Scope *scope) {
+  Expressions steps = {0};
+  FOR_EACH (library, scope->top_level->libraries)
+    if (!library->has_run)
+      PUSH(origin.pool->arena, steps, defer_unit(origin, compile_library, library));
+  return steps;
+}
+
+static value compile_library(Job *job) {
+  Library *library = (Library *)job->first;
+  Origin origin = {.pool = job->pool};
+  Expressions steps = defer_imports(origin, library->scope);
+  if (steps.count) {
+    PUSH(job->pool->arena, steps, defer_unit(origin, compile_library, library));
+  } else if (!library->has_run) {
+    library->has_run = true;
+    steps = defer_forms(origin, library);
+  }
+  return checked_result(origin, compile_unit(steps));
+}
+
 // The procedure first runs any library that the environment imports and that has not yet run.
-static value compile_form(Job *job, Syntax *form) {
-  Arena *arena = job->pool->arena;
+static value compile_form(Job *job, Syntax *form, Levels levels) {
   Scope *scope = (Scope *)job->second;
   Origin origin = {job->pool, form->position};
   lend_pool(job, scope);
   Body body = {.scope = scope};
   scan_forms(&body, (Syntaxes){&form, 1, 1});
-  Expressions own = finish_top_level(&body);
-  Expressions forms = {0};
-  FOR_EACH (library, scope->top_level->libraries) add_library_forms(arena, library, &forms);
+  Expressions forms = finish_top_level(&body);
+  if (!forms.count || LAST(forms)->kind == EXPRESSION_DEFINE)
+    PUSH(job->pool->arena, forms, core_constant(origin, UNSPECIFIED));
+  Expressions steps = defer_imports(origin, scope);
   scope->top_level->libraries.count = 0;
-  FOR_EACH (expression, own) PUSH(arena, forms, expression);
-  if (!own.count || LAST(own)->kind == EXPRESSION_DEFINE)
-    PUSH(arena, forms, core_constant(origin, UNSPECIFIED));
-  return checked_result(origin, compile_unit(forms));
+  if (steps.count) {
+    job->pool->is_kept = true;
+    PUSH(job->pool->arena, steps,
+         defer_unit(origin, compile_expanded, arena_copy(job->pool->arena, &forms, sizeof forms)));
+    forms = steps;
+  }
+  return limit_nesting(checked_result(origin, compile_unit(forms)), levels);
 }
 
 static value compile_datum(Job *job) {
-  return compile_form(job, import_datum(job->pool, job->first));
+  return compile_form(job, import_datum(job->pool, job->first), LEVELS_OF_EVAL);
 }
 
 static value encode_bookmark(Bookmark bookmark) {
@@ -183,7 +242,7 @@ static value compile_next(Job *job) {
   Syntax *form = read_form_after(job->pool, &bookmark);
   job->error_class = ERROR_GENERAL;
   if (!form) return FALSE;
-  value thunk = compile_form(job, form);
+  value thunk = compile_form(job, form, LEVELS_OF_LOAD);
   return cons(thunk, encode_bookmark(bookmark));
 }
 
@@ -226,7 +285,7 @@ static value do_job(Job *job) {
   return job->result;
 }
 
-// The code of the procedure that `start_job` makes.
+// The code of the procedure that `make_job` makes.
 static value run_job(value procedure, value continuation __attribute__((unused))) {
   const value *slots = procedure_slots(procedure);
   Job job = {
@@ -235,14 +294,18 @@ static value run_job(value procedure, value continuation __attribute__((unused))
   return smelt_raise_from(trail_at(job.diagnostic.position));
 }
 
-// Capturing the continuation is what empties the stack.
-static value start_job(value (*work)(Job *job), value first, value second) {
+static value make_job(value (*work)(Job *job), value first, value second) {
   value procedure = allocate_procedure((Code)run_job, 1, 3);
   value *slots = procedure_slots(procedure);
   slots[0] = make_index((uintptr_t)work);
   slots[1] = first;
   slots[2] = second;
-  return smelt_call_with_continuation(procedure);
+  return procedure;
+}
+
+// Capturing the continuation is what empties the stack.
+static value start_job(value (*work)(Job *job), value first, value second) {
+  return smelt_call_with_continuation(make_job(work, first, second));
 }
 
 value smelt_environment(value import_sets) {

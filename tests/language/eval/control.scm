@@ -67,6 +67,17 @@
 (show (eval '(parameterize ((current-input-port (open-input-string "x"))) (read-char)) base))
 ; expect: (#\x)
 
+;; A library that fails, as it runs or as it expands, does not keep others from running later.
+(run '(define-library (failing) (import (scheme base)) (export get)
+        (begin (define unset (list (raise 'failed))) (define (get) unset) (define early (list get))))
+     '(define-library (second) (import (scheme base)) (export two) (begin (define two (list 2))))
+     '(define-library (third) (import (scheme base)) (export three) (begin (define three (list 3))))
+     '(define-library (faulty) (import (scheme base) (third)) (export)
+        (begin (define (helper) misspelled) (define-syntax m (lambda (form) three (helper))))))
+(show (failure '(import (failing) (second)) repl) (failure '(get) repl) (failure '(import (faulty)) repl))
+; expect: (failed ("variable used before its definition:" unset) ("unbound name: misspelled"))
+(show (eval '(begin (import (second) (third)) (append two three)) repl)) ; expect: ((2 3))
+
 (eval '(vector-ref (vector) 0) base)
 ; status: 70
-; stderr: control.scm:70:1: error: vector-ref
+; stderr: control.scm:81:1: error: vector-ref
