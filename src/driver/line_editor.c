@@ -1,6 +1,7 @@
 #include "driver/line_editor.h"
 
 #include "driver/report.h"
+#include "driver/termination.h"
 #include "runtime/control/interrupt.h"
 #include "runtime/system.h"
 
@@ -151,6 +152,7 @@ bool start_line_editor(Words (*complete)(Arena *arena, const char *prefix)) {
   latest_input = libedit.history_init();
   if (!editor || !inputs || !latest_input) return report("out of memory");
   start_history();
+  watch_for_termination();
   libedit.el_set(editor, EL_EDITOR, "emacs");
   libedit.el_set(editor, EL_SIGNAL, 1); // it gives the terminal back, then passes the signal on
   libedit.el_set(editor, EL_PROMPT, give_prompt);
@@ -168,6 +170,7 @@ bool start_line_editor(Words (*complete)(Arena *arena, const char *prefix)) {
 
 const char *edit_line(const char *prompt) {
   fflush(stdout);
+  divert_termination(true);
   // With no screen libedit reads plain lines, and would never give the terminal back.
   if (isatty(fileno(screen))) {
     // Left to itself, libedit shows the prompt first. Until it took over, the terminal would make a
@@ -180,6 +183,7 @@ const char *edit_line(const char *prompt) {
   errno = 0;
   int count = 0;
   const char *line = libedit.el_gets(editor, &count);
+  divert_termination(false);
   if (count < 0 && errno && errno != EINTR) {
     report_errno("read", "the terminal");
     smelt_exit(EXIT_FAILURE);

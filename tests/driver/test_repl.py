@@ -3,6 +3,7 @@
 import os
 import pty
 import select
+import signal
 import subprocess
 import termios
 
@@ -119,6 +120,12 @@ class Repl(Workspace):
         self.press(f"(string-le{TAB}", "ngth")
         self.press(CONTROL_C, "\r> ")
         self.enter("(* 6 7)", "42")
+
+    def test_being_terminated_spares_the_script_and_the_terminal(self) -> None:
+        repl = """sh -c 'echo $$ >pid; exec "$0"' "$0\""""
+        self.start(f'before=$(stty -g); {repl}; test $? = 143 && test "$(stty -g)" = "$before"')
+        os.kill(int((self.folder / "pid").read_text()), signal.SIGTERM)
+        self.assertEqual(self.process.wait(PATIENCE_SECONDS), 0)
 
     def test_redirected_output_leaves_the_terminal_as_it_was(self) -> None:
         for redirection in [">log", ">log 2>&1"]:
