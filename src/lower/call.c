@@ -4,7 +4,7 @@
 #include "lower/lowering.h"
 #include "runtime/text/symbol.h"
 
-enum { IN_PLACE_SIZE_MAX = 14 };
+enum { IN_PLACE_SIZE_MAX = 14, WAITS_MAX = 256 };
 
 static Node *finish_call(Lowering *lowering, const Origin *origin, Nodes operands,
                          const Primitive *primitive, Function *function, Destination destination) {
@@ -168,33 +168,112 @@ static Node *call_global(Lowering *lowering, const Expression *call, const Expre
   return finish_call(lowering, origin, operands, NULL, function, destination);
 }
 
-static void lower_arguments(Lowering *lowering, const Expression *call, Nodes *operands) {
-  FOR_EACH (argument, call->call.arguments)
-    PUSH(lowering->arena, *operands, lower_value(lowering, argument));
+// The values of the arguments so far wait through each call or branch of those to come, which takes
+// time and room in proportion to the square of their number. So a long table waits as one list.
+typedef struct {
+  Nodes separate;
+  Node *reversed; // if it is not NULL, the list of all the values, in place of `separate`
+} Evaluated;
+
+static Evaluated lower_arguments(Lowering *lowering, const Expression *call, Expressions arguments,
+                                 size_t waits_max) {
+  Evaluated evaluated = {0};
+  Blocks ends = {0};
+  size_t waits = 0;
+  FOR_EACH (argument, arguments) {
+    const Block *before = lowering->at.block;
+    PUSH(lowering->arena, evaluated.separate, lower_value(lowering, argument));
+    PUSH(lowering->arena, ends, lowering->at.block);
+    waits += lowering->at.block != before;
+  }
+  if (waits <= waits_max) return evaluated;
+  const Origin *origin = origin_of(lowering, call);
+  evaluated.reversed = constant_node(lowering->program, NIL);
+  FOR_EACH (node, evaluated.separate)
+    evaluated.reversed = append_primitive(lowering->program, ends.items[node_index], PRIMITIVE_cons,
+                                          origin, NODES(node, evaluated.reversed));
+  return evaluated;
+}
+
+static bool is_cons(const Expression *expression) {
+  return expression->kind == EXPRESSION_CALL && expression->call.arguments.count == 2 &&
+         expression->call.callee->kind == EXPRESSION_PRIMITIVE &&
+         expression->call.callee->primitive->id == PRIMITIVE_cons;
+}
+
+// In (cons a (cons b tail)), as `quasiquote` makes it, the elements wait as arguments do.
+static Node *lower_pairs(Lowering *lowering, const Expression *first, Destination destination) {
+  ARRAY(const Expression *) pairs = {0};
+  Expressions parts = {0};
+  for (const Expression *pair = first; is_cons(pair); pair = LAST(pair->call.arguments)) {
+    PUSH(lowering->arena, pairs, pair);
+    PUSH(lowering->arena, parts, pair->call.arguments.items[0]);
+  }
+  PUSH(lowering->arena, parts, LAST(LAST(pairs)->call.arguments));
+  Evaluated evaluated = lower_arguments(lowering, first, parts, WAITS_MAX);
+  const Origin *origin = NULL;
+  if (evaluated.reversed) {
+    origin = origin_of(lowering, first);
+    Node *tail = add_primitive(lowering, PRIMITIVE_car, origin, NODES(evaluated.reversed));
+    Node *list = add_primitive(lowering, PRIMITIVE_cdr, origin, NODES(evaluated.reversed));
+    list = add_primitive(lowering, PRIMITIVE_smelt_reverse, origin, NODES(list));
+    list = add_primitive(lowering, PRIMITIVE_smelt_append, origin, NODES(list, tail));
+    return deliver(lowering, list, origin, destination);
+  }
+  Node *list = LAST(evaluated.separate);
+  for (size_t index = pairs.count; index--;) {
+    origin = origin_of(lowering, pairs.items[index]);
+    list = add_primitive(lowering, PRIMITIVE_cons, origin,
+                         NODES(evaluated.separate.items[index], list));
+  }
+  return deliver(lowering, list, origin, destination);
+}
+
+// `procedure` is NULL if the callee is a constant that has not been lowered.
+static Node *apply_to_reversed(Lowering *lowering, const Expression *call, Node *procedure,
+                               Node *reversed, Destination destination) {
+  const Origin *origin = origin_of(lowering, call);
+  if (!procedure) procedure = lower_value(lowering, call->call.callee);
+  Node *list = add_primitive(lowering, PRIMITIVE_smelt_reverse, origin, NODES(reversed));
+  return call_primitive(lowering, &primitives[PRIMITIVE_smelt_apply], origin,
+                        NODES(procedure, list), destination);
+}
+
+// The primitive that a call of `known` with so many arguments runs, or NULL.
+static const Primitive *matching_primitive(const Expression *known, size_t count) {
+  if (!known || known->kind != EXPRESSION_PRIMITIVE) return NULL;
+  const Primitive *primitive = known->primitive;
+  return primitive->is_variadic || primitive->argument_count == count ? primitive : NULL;
 }
 
 Node *lower_call(Lowering *lowering, const Expression *call, Destination destination) {
+  if (is_cons(call)) return lower_pairs(lowering, call, destination);
   const Expression *callee = call->call.callee;
   const Expression *known = constant_procedure(lowering, callee);
-  size_t count = call->call.arguments.count;
-  Nodes operands = {0};
+  Expressions arguments = call->call.arguments;
+  const Primitive *primitive = matching_primitive(known, arguments.count);
+  if (primitive && primitive->id == PRIMITIVE_is_false && destination.kind == TO_BRANCH)
+    return lower_to(lowering, arguments.items[0],
+                    (Destination){TO_BRANCH, destination.otherwise, destination.target});
 
-  const Primitive *primitive =
-      known && known->kind == EXPRESSION_PRIMITIVE ? known->primitive : NULL;
-  if (primitive && (primitive->is_variadic || primitive->argument_count == count)) {
-    if (primitive->id == PRIMITIVE_is_false && destination.kind == TO_BRANCH)
-      return lower_to(lowering, call->call.arguments.items[0],
-                      (Destination){TO_BRANCH, destination.otherwise, destination.target});
-    lower_arguments(lowering, call, &operands);
-    return call_primitive(lowering, primitive, origin_of(lowering, call), operands, destination);
-  }
+  const Clause *clause =
+      known && known->kind == EXPRESSION_LAMBDA ? matching_clause(known, arguments.count) : NULL;
+  bool is_let = clause && known == callee;
+  Node *procedure = primitive || clause ? NULL : lower_value(lowering, callee);
+  Evaluated evaluated = lower_arguments(lowering, call, arguments, is_let ? SIZE_MAX : WAITS_MAX);
+  if (evaluated.reversed)
+    return apply_to_reversed(lowering, call, procedure, evaluated.reversed, destination);
 
-  const Clause *clause = known && !primitive ? matching_clause(known, count) : NULL;
-  if (!clause) PUSH(lowering->arena, operands, lower_value(lowering, callee));
-  lower_arguments(lowering, call, &operands);
-  if (!clause)
+  Nodes values = evaluated.separate;
+  if (primitive)
+    return call_primitive(lowering, primitive, origin_of(lowering, call), values, destination);
+  if (procedure) {
+    Nodes operands = {0};
+    PUSH(lowering->arena, operands, procedure);
+    FOR_EACH (node, values) PUSH(lowering->arena, operands, node);
     return finish_call(lowering, origin_of(lowering, call), operands, NULL, NULL, destination);
-  if (known != callee) return call_global(lowering, call, known, clause, operands, destination);
-  bind_parameters(lowering, clause, origin_of(lowering, call), operands);
+  }
+  if (!is_let) return call_global(lowering, call, known, clause, values, destination);
+  bind_parameters(lowering, clause, origin_of(lowering, call), values);
   return lower_to(lowering, clause->body, destination);
 }

@@ -61,6 +61,18 @@ class Limits(Workspace):
         self.assert_accepted(program(64_000), "64000")
         self.assert_refused(program(66_000), r"main.scm:\d:\d+", "too many values at once")
 
+    def test_values_that_wait_through_calls(self) -> None:
+        start = "(define f (vector-ref (vector-append (vector - +)) 0))\n"
+
+        def body(count: int) -> str:
+            definitions = "".join(f"(define x{i} (f {i}))" for i in range(count))
+            return f"{start}(let () {definitions} (f {' '.join(f'x{i}' for i in range(count))}))"
+
+        calls = "".join(f",(f {i})" for i in range(7000))
+        for table in f"(list {calls.replace(',', '')})", f"`({calls})":
+            self.assert_accepted(f"{start}(write (list-tail {table} 6998))", "(-6998 -6999)")
+        self.assert_refused(body(6000), r"main.scm:2:\d+", "too many values at once", engines=1)
+
     def test_length_is_not_nesting(self) -> None:
         count = 2 * NESTING_MAX
         clauses = "".join(f"((eq? x 'a{i}) {i})" for i in range(count))

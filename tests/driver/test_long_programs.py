@@ -49,6 +49,23 @@ class LongPrograms(Workspace):
         self.assertGreater(self.pieces(ir, "step"), 4)
         self.assert_prints(self.command("./main", "0", SMELT_HEAP_MAX="16M"), "(420)")
 
+    def test_a_long_table_of_calls(self) -> None:
+        calls = "".join(f",(f {i})" for i in range(260))
+        self.build(f"""
+            (define again #f)
+            (define (mark i) (if (= i input) (call/cc (lambda (k) (set! again k) i)) i))
+            (define f (vector-ref (vector-append (vector mark -)) 0))
+            (define tables '())
+            (let ((table (vector 'a {calls.replace(",", "")} `(b {calls} . ,input))))
+              (set! tables (cons table tables))
+              (if (null? (cdr tables)) (again 'again)))
+            (write tables)""")
+        numbers = " ".join(map(str, range(260)))
+        first = f"#(a {numbers} (b {numbers} . 258))"
+        second = first.replace("258 259 .", "again 259 .")
+        self.assert_prints(self.command("./main", "258"), f"({second} {first})")
+        self.assert_agrees(3, 258)
+
     def test_a_large_constant(self) -> None:
         items = " ".join(f's{i} "{i}λ" {i}.5 #({i} #\\a) {i}e300 {10**30 + i}' for i in range(2000))
         source = f"""(define data '#0=({items} . #0#))
