@@ -22,7 +22,8 @@ typedef struct {
   Map inlining;  // the Clauses that are being lowered in place
   // The top-level forms, in the order in which they are to run.
   Functions first_forms, forms;
-  bool is_unit; // see `lower_unit`
+  bool is_unit;          // see `lower_unit`
+  bool is_in_definition; // of a global procedure that is lowered on demand
 } Lowering;
 
 typedef struct {

@@ -75,8 +75,11 @@ Function *global_function(Lowering *lowering, const Expression *lambda, const Cl
   map_put(lowering->arena, &lowering->functions, clause, function);
   // The clause may be in the middle of being lowered in place, with its parameters bound.
   Map locals = lowering->locals;
+  bool was_in_definition = lowering->is_in_definition;
   lowering->locals = (Map){0};
+  lowering->is_in_definition = true;
   lower_clause(lowering, clause, function);
+  lowering->is_in_definition = was_in_definition;
   lowering->locals = locals;
   return function;
 }
@@ -147,8 +150,11 @@ static Node *load(Lowering *lowering, Global *global, const Origin *origin) {
 
 static Global *defined_global(Lowering *lowering, Variable *variable, const Origin *origin) {
   TopLevel *top_level = top_level_of(lowering, variable);
-  if (top_level->is_defined) return top_level->global;
-  if (top_level->definition) {
+  // A unit's procedures are stored before its forms run, and later units can call them even if one
+  // of those forms has failed.
+  bool may_be_skipped = lowering->is_unit && lowering->is_in_definition && top_level->global->era;
+  if (top_level->is_defined && !may_be_skipped) return top_level->global;
+  if (!top_level->is_defined && top_level->definition) {
     top_level->is_defined = true;
     lower_form(lowering, top_level->definition, top_level);
   } else {

@@ -36,3 +36,10 @@
 ;; A library that the program does not import runs once, on top of those that it does.
 (environment '(support audit)) ; expect: audit starts
 (show (eval '(audit-report) (environment '(prefix (support audit) audit-)))) ; expect: ((transfers 2))
+
+;; If it fails, its procedures do not see the variables that it never defined.
+(define (complaint form)
+  (guard (error (#t (cons (error-object-message error) (error-object-irritants error))))
+    (eval form (environment '(support unfinished)))))
+(show (complaint 1)) ; expect: (("this library fails"))
+(show (complaint '(peek))) ; expect: (("variable used before its definition:" missing))
