@@ -151,23 +151,9 @@ static value compile_expanded(Job *job) {
   return checked_result((Origin){job->pool, forms->items[0]->position}, compile_unit(*forms));
 }
 
-// Any form of a library may fail, and the program go on. So each is compiled only when its turn
-// comes, lest its code should count on definitions that never ran.
-static Expressions defer_forms(Origin origin, const Library *library) {
-  Expressions steps = {0};
-  FOR_EACH (form, library->forms) {
-    // A procedure is compiled with the first code that uses it.
-    if (form->kind == EXPRESSION_DEFINE && form->assign.variable->definition) continue;
-    Expressions alone = {&library->forms.items[form_index], 1, 1};
-    PUSH(origin.pool->arena, steps,
-         defer_unit(origin, compile_expanded,
-                    arena_copy(library->scope->pool->arena, &alone, sizeof alone)));
-  }
-  return steps;
-}
-
 static value compile_library(Job *job);
 
+// Each library is compiled only when its turn comes, since one before it may fail.
 static Expressions defer_imports(Origin origin, const Scope *scope) {
   Expressions steps = {0};
   FOR_EACH (library, scope->top_level->libraries)
@@ -184,7 +170,7 @@ static value compile_library(Job *job) {
     PUSH(job->pool->arena, steps, defer_unit(origin, compile_library, library));
   } else if (!library->has_run) {
     library->has_run = true;
-    steps = defer_forms(origin, library);
+    steps = library->forms;
   }
   return checked_result(origin, compile_unit(steps));
 }
