@@ -62,8 +62,10 @@
     (define (spelling form) (and (identifier? form) (syntax->datum form)))
     (define (repeater? form) (memq (spelling form) '(... ___ ..1 **1 ..= =.. ..* *..)))
 
+    ;; The rest of a list is a pattern too, and one may well end in a variable named `object`.
     (define (compound? pattern)
       (and (list? pattern)
+           (not (and (null? (cdr pattern)) (memq (spelling (car pattern)) '(struct object))))
            (memq (spelling (car pattern))
                  '(quote quasiquote and or not ? = $ struct @ object set! get!))))
 
@@ -212,7 +214,8 @@
                       (unless (memq name variables) (set! variables (cons name variables))))
                     (new-variables plan inner))))
       (define (results inner)
-        (define (part-of name) (cond ((assq name (plan-variables inner)) => cdr) (else #f)))
+        (define (part-of name)
+          (and (memq name (new-variables plan inner)) (cdr (assq name (plan-variables inner)))))
         (or (null? variables) #`(vector #,@(map part-of variables))))
       (for-each note-variables! patterns)
       (add-results! plan (try-each plan patterns part setter results) variables))

@@ -57,3 +57,11 @@
 ; expect: (1 foreign)
 (show-error (match 5 ((x) x)))
 ; expect: match: no clause matches 5
+
+;; With no type after it, `object` or `struct` is a variable.
+(show (match '(i see you) ((subject verb object) object))
+      (match '(1 2 3) ((others ... struct) (list others struct))))
+; expect: (you ((1 2) 3))
+;; An alternative that lacks a variable does not take it from outside the repetition.
+(show (match '((2 #f) ((2) 1)) ((x ((or (x) 1) ...)) x) (_ 'no)))
+; expect: ((2 #f))
