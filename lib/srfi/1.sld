@@ -180,8 +180,11 @@
     (define append!
       (case-lambda
         ((head tail)
-         (cond ((more? 'append! 1 head) (set-cdr! (last-pair head) tail) head)
-               (else tail)))
+         (if (more? 'append! 1 head)
+             (let loop ((rest head))
+               (cond ((more? 'append! 1 (cdr rest)) (loop (cdr rest)))
+                     (else (set-cdr! rest tail) head)))
+             tail))
         (lists (concatenate! lists))))
 
     (define (concatenate! lists)

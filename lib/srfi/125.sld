@@ -66,7 +66,9 @@
         (when (< position 0) (%fail-argument 'hash-table-pop! 1 "a table that is not empty" table))
         (let ((key (table-key-at table position))
               (value (table-value-at table position)))
-          (table-delete! 'hash-table-pop! table key)
+          ;; Giving an entry that stays would keep a loop from ever emptying the table.
+          (unless (table-delete! 'hash-table-pop! table key)
+            (error "hash-table-pop!: this key has been changed, or does not equal itself:" key))
           (values key value))))
 
     (define (hash-table-clear! table) (table-clear! (checked 'hash-table-clear! 1 table)))

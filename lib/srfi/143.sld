@@ -47,7 +47,8 @@
     (define (fxquotient a b)
       (cond ((%fxcan-divide? a b) (%fxquotient a b))
             ((%fxzero? b) (error "fxquotient: division by zero"))
-            (else (fxneg a))))
+            ((%fxnegate-fits? a) (%fxnegate a))
+            (else (overflow fxquotient a b))))
 
     (define (fxremainder a b)
       (cond ((%fxcan-divide? a b) (%fxremainder a b))

@@ -69,6 +69,9 @@
     (define fl-integer-exponent-zero -2147483648)
     (define fl-integer-exponent-nan 2147483647)
 
+    (define (checked operation x)
+      (if (%flonum? x) x (%fail-argument operation 1 "an inexact real number" x)))
+
     (define (flonum number)
       (check-argument 'flonum 1 number? "a number" number)
       (if (real? number) (inexact number) +nan.0))
@@ -106,8 +109,8 @@
     (define fl>=? (chaining %fl>=))
     (define (flunordered? x y) (not (or (%fl<= x y) (%fl> x y))))
     (define (flinteger? x) (and (%flfinite? x) (%fl= x (%flfloor x))))
-    (define (flodd? x) (odd? (%flidentity x)))
-    (define (fleven? x) (even? (%flidentity x)))
+    (define (flodd? x) (odd? (checked 'flodd? x)))
+    (define (fleven? x) (even? (checked 'fleven? x)))
 
     (define least-normalized 2.2250738585072014e-308)
     (define (flnormalized? x) (and (%flfinite? x) (%fl>= (%flabs x) least-normalized)))
@@ -115,10 +118,10 @@
 
     ;;; Arithmetic
 
-    (define flmax (folding %flmaximum (() -inf.0) ((x) (%flidentity x))))
-    (define flmin (folding %flminimum (() +inf.0) ((x) (%flidentity x))))
-    (define fl+ (folding %fl+ (() 0.0) ((x) (%flidentity x))))
-    (define fl* (folding %fl* (() 1.0) ((x) (%flidentity x))))
+    (define flmax (folding %flmaximum (() -inf.0) ((x) (checked 'flmax x))))
+    (define flmin (folding %flminimum (() +inf.0) ((x) (checked 'flmin x))))
+    (define fl+ (folding %fl+ (() 0.0) ((x) (checked 'fl+ x))))
+    (define fl* (folding %fl* (() 1.0) ((x) (checked 'fl* x))))
     (define fl- (folding %fl- ((x) (%flnegate x))))
     (define fl/ (folding %fl/ ((x) (%fl/ 1.0 x))))
     (define (flabsdiff x y) (%flabs (%fl- x y)))

@@ -49,3 +49,5 @@
       (reusing (lambda (list) (delete-duplicates! list <)) '(2 3 1 2 0))
       (reusing (lambda (list) (alist-delete! 1 list)) '((1 . a) (2 . b) (1 . c))))
 ; expect: ((#t (2) ()) (() ()) (#t (2 1 0)) (#t ((2 . b))))
+(show-error (append! (cons 1 2) (list 3)))
+; expect: append!: argument 1 must be a proper list, got 2

@@ -83,3 +83,7 @@
 
 ;; Neighbouring keys are kept together in a table, but a program sees their hashes spread out.
 (show (> (length (delete-duplicates (map (lambda (n) (hash n 256)) (iota 64)))) 32)) ; expect: (#t)
+
+(let ((table (hash-table (make-comparator real? = < number-hash) +nan.0 'lost)))
+  (show-error (hash-table-pop! table)))
+; expect: hash-table-pop!: this key has been changed, or does not equal itself: +nan.0

@@ -57,3 +57,7 @@
 ; expect: ((-0.5 1025) -inf.0 #t)
 (show (reverse-bit-field #b110 0 3) (reverse-bit-field #b110 3 0) (rotate-bit-field #b110 1 3 0))
 ; expect: (3 6 6)
+(show (message (lambda () (fxquotient fx-least -1))))
+; expect: ("fxquotient: the result is not a fixnum, given")
+(show (message (lambda () (flodd? 1))))
+; expect: ("flodd?: argument 1 must be an inexact real number, got")
