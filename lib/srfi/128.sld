@@ -105,20 +105,9 @@
            (check-argument operation 1 valid? description object)
            (hash (canonical object))))))
 
-    ;; Numbers that are `=` have one canonical form, whatever their exactness.
-    (define (canonical-number number)
-      (cond ((exact? number) number)
-            ((finite? number) (exact number))
-            ((real? number) (if (nan? number) +nan.0 number))
-            ((zero? (imag-part number)) (canonical-number (real-part number)))
-            (else (cons (canonical-number (real-part number))
-                        (canonical-number (imag-part number))))))
-
     (define boolean-hash (hash-for 'boolean-hash boolean? "a boolean" values))
     (define char-hash (hash-for 'char-hash char? "a character" values))
-    (define char-ci-hash (hash-for 'char-ci-hash char? "a character" char-foldcase))
     (define symbol-hash (hash-for 'symbol-hash symbol? "a symbol" values))
-    (define number-hash (hash-for 'number-hash number? "a number" canonical-number))
 
     ;;; Comparators of containers
 

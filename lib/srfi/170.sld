@@ -118,13 +118,15 @@
         ((buffer-none) 2)
         (else (%fail-argument operation position "a buffer mode" buffering))))
 
+    (define (below limit) (lambda (bits) (and (exact-integer? bits) (< -1 bits limit))))
+
     (define open-file
       (case-lambda
         ((name type flags) (open-file name type flags #o666))
         ((name type flags permissions) (open-file name type flags permissions buffer-block))
         ((name type flags permissions buffering)
-         (check-count 'open-file 3 flags)
-         (check-count 'open-file 4 permissions)
+         (check-argument 'open-file 3 (below (* 2 open/truncate)) "a sum of open/ flags" flags)
+         (check-argument 'open-file 4 (below #o10000) "permission bits" permissions)
          (let* ((path (c-string 'open-file 1 name))
                 (uses (uses-of 'open-file type))
                 (policy (flush-policy-of 'open-file 5 buffering))

@@ -2,7 +2,7 @@
 (define-library (smelt private hashes)
   (import (smelt primitives) (smelt private syntax) (smelt private checks)
           (only (smelt private ranges) part-of))
-  (export hash hash-by-identity string-ci-hash string-hash)
+  (export char-ci-hash hash hash-by-identity number-hash string-ci-hash string-hash)
   (begin
     (define (within operation bound code)
       (unless (and (exact-integer? bound) (positive? bound))
@@ -21,6 +21,26 @@
 
     (define hash (with-optional-bound 'hash %hash))
     (define hash-by-identity (with-optional-bound 'hash-by-identity %hash-by-identity))
+
+    ;; Numbers that are `=` have one canonical form, whatever their exactness.
+    (define (canonical-number number)
+      (cond ((exact? number) number)
+            ((finite? number) (exact number))
+            ((real? number) (if (nan? number) +nan.0 number))
+            ((zero? (imag-part number)) (canonical-number (real-part number)))
+            (else (cons (canonical-number (real-part number))
+                        (canonical-number (imag-part number))))))
+
+    (define (numeric-hash number)
+      (check-argument 'number-hash 1 number? "a number" number)
+      (%hash (canonical-number number)))
+
+    (define (folded-char-hash char)
+      (check-argument 'char-ci-hash 1 char? "a character" char)
+      (%hash (char-foldcase char)))
+
+    (define number-hash (with-optional-bound 'number-hash numeric-hash))
+    (define char-ci-hash (with-optional-bound 'char-ci-hash folded-char-hash))
 
     ;; SRFI 13 adds a range, and takes a bound of zero for no bound.
     (define-syntax with-optional-range

@@ -5,8 +5,8 @@
 ;; position is the index of a key. Deleting leaves a gap, and the gaps are closed when the vector is
 ;; full. The index (src/runtime/data/hash_index.h) leads from a key to its position.
 (define-library (smelt private tables)
-  (import (scheme base) (only (scheme char) string-ci=?) (smelt primitives) (smelt private checks)
-          (smelt private comparators) (smelt private hashes))
+  (import (scheme base) (only (scheme char) char-ci=? string-ci=?) (smelt primitives)
+          (smelt private checks) (smelt private comparators) (smelt private hashes))
   (export check-table make-equal-table make-table table? table-clear! table-copy table-count
           table-delete! table-empty-copy table-equivalence table-fold table-for table-hash-function
           table-key-at table-last-position table-position table-search table-set! table-set-each!
@@ -57,7 +57,11 @@
             ((eq? same? eqv?) (known by-eqv hash))
             ((eq? same? string=?) (known 'strings string-hash))
             (else
-             (let ((chosen (or hash-function (if (eq? same? string-ci=?) string-ci-hash hash))))
+             (let ((chosen (cond (hash-function)
+                                 ((eq? same? string-ci=?) string-ci-hash)
+                                 ((eq? same? char-ci=?) char-ci-hash)
+                                 ((eq? same? =) number-hash)
+                                 (else hash))))
                (empty-table (without-bound chosen) same? chosen)))))
 
     ;; `kind` is a comparator, or an equivalence whose hash function may be the first option. The

@@ -37,6 +37,9 @@
       (= (hash #f64(+nan.0)) (hash #f64(-nan.0))) (< -1 (hash 'a 3) 3)
       (hash-table-ref (alist->hash-table '(("Ab" . 1) ("aB" . 2)) string-ci=?) "AB"))
 ; expect: (#t #t #t #t 1)
+(show (hash-table-ref (alist->hash-table '((1 . one) (0.5 . half)) =) 1/2)
+      (hash-table-ref (alist->hash-table '((#\a . 1)) char-ci=?) #\A))
+; expect: (half 1)
 
 ;; Entries keep their order, and an update survives a procedure that rebuilds the table.
 (define table (alist->hash-table '((c . 1) (a . 2) (b . 3))))

@@ -10,6 +10,8 @@
 (let ((port (open-file "folder/file" binary-input/output (+ open/create open/exclusive))))
   (write-bytevector (bytevector 1 2 3 4) port)
   (close-port port))
+(show (guard (error (#t (error-object-irritants error))) (open-file "folder/file" binary-input 32)))
+; expect: ((32))
 (let ((port (open-file "folder/file" binary-input/output 0)))
   (read-u8 port)
   (write-u8 9 port)
