@@ -53,8 +53,9 @@ void print_poll(Writer *writer, const char *condition, const Origin *origin, Nod
 
 // Goes to a block whose parameters have been set.
 static void print_goto(Writer *writer, const Block *from, const Block *target) {
-  if (is_back_edge(from, target) &&
-      writer->emitter->polls[writer->function->index].polls_back[from->index]) {
+  const Polls *polls = &writer->emitter->polls[writer->function->index];
+  if (polls->ends_run[from->index] ||
+      (is_back_edge(from, target) && polls->polls_back[from->index])) {
     Nodes saved = copy_nodes(writer->emitter->program, writer->live[target->index]);
     FOR_EACH (parameter, target->parameters)
       if (parameter->uses) PUSH(writer->emitter->arena, saved, parameter);

@@ -141,9 +141,10 @@ static void choose_kept(Writer *writer) {
   unsigned *saves = NEW_ARRAY(writer->emitter->arena, unsigned, writer->nodes.count);
   size_t total = 0;
   FOR_EACH (block, writer->function->blocks) {
-    if (block->exit->op != OP_CALL || !block->targets.count ||
-        !call_can_suspend(writer->emitter->polls, block->exit))
-      continue;
+    const Polls *polls = writer->emitter->polls;
+    bool awaits_call =
+        block->exit->op == OP_CALL && block->targets.count && call_can_suspend(polls, block->exit);
+    if (!awaits_call && !polls[writer->function->index].ends_run[block->index]) continue;
     Nodes live = writer->live[block->targets.items[0]->index];
     FOR_EACH (node, live) saves[node->index]++;
     total += live.count;

@@ -205,7 +205,7 @@ static void print_sampling(Writer *writer, const Block *block, size_t index) {
   const Node *node = block->body.items[index];
   const Node *next = index + 1 < block->body.count ? block->body.items[index + 1] : NULL;
   const Polls *polls = writer->emitter->polls;
-  if (node->primitive && node->primitive->flags & FRESH && node->primitive->flags & RAISES)
+  if (allocates_any_amount(node))
     LINE(writer, "SAMPLE_ANY_ALLOCATION();");
   else if (may_allocate(polls, node) &&
            !(next && next->origin == node->origin && may_allocate(polls, next)))

@@ -1,14 +1,19 @@
 // Allocation never checks for room, so every cycle that allocates must pass a poll. A call that can
 // suspend is followed by one anyway; other cycles get one on their back edge, or on entry to the
 // function if they go through a tail call. Every cycle of calls must check the stack. A function
-// that needs neither, and calls none that does, costs its callers no frame.
+// that needs neither, and calls none that does, costs its callers no frame. Code with no cycle can
+// fill the memory too, so a long run of allocations, counting those of such callees, gets a poll.
 #include "emit/polls.h"
 
+#include "ir/graph.h"
 #include "support/digraph.h"
 
 // A recursion passes no poll on its way down until the stack is full. The stack may take 1/32 of
 // the memory bound and a frame has at least two words, so fewer than these a level fit in half.
 enum { MANY_WORDS = 32 };
+
+// An allocation weighs 1, or BULK_WEIGHT if the program chooses its size.
+enum { RUN_MAX = 1024, BULK_WEIGHT = RUN_MAX / 4 };
 
 // Whether the node passes a double where a value is wanted, which may need a box.
 static bool boxes_double(const Node *node) {
@@ -54,10 +59,54 @@ static unsigned count_words(const Polls *all, const Function *function) {
   return words < MANY_WORDS ? (unsigned)words : MANY_WORDS;
 }
 
+static unsigned weigh(const Polls *all, const Node *node) {
+  if (node->op == OP_CALL) return call_can_suspend(all, node) ? 0 : all[node->function->index].run;
+  return allocates_any_amount(node) ? BULK_WEIGHT : may_allocate(all, node);
+}
+
+// Cuts the block wherever the run would get too long, and returns the weight at its end.
+static unsigned cut_runs(Program *program, const Polls *all, Block *block, unsigned run,
+                         Blocks *ends) {
+  for (size_t index = 0; index <= block->body.count; index++) {
+    const Node *node = index < block->body.count ? block->body.items[index] : block->exit;
+    unsigned weight = weigh(all, node);
+    // Consecutive closures may refer to one another.
+    if (weight && run + weight > RUN_MAX && node->op != OP_CLOSURE) {
+      Block *rest = split_block(program, block, index);
+      set_jump(program, block, node->origin, rest, NO_NODES);
+      PUSH(program->arena, *ends, block);
+      block = rest;
+      index = run = 0;
+    }
+    run += weight;
+  }
+  return block->exit->op == OP_CALL && call_can_suspend(all, block->exit) ? 0 : run;
+}
+
+static void plan_runs(Program *program, const Polls *all, Polls *polls, Function *function,
+                      Arena *arena) {
+  Blocks ends = {0};
+  unsigned *runs = NEW_ARRAY(arena, unsigned, function->blocks.count); // on entry
+  FOR_EACH (block, function->blocks) {
+    // The making of an error's message is a run of its own, lest it cost the callers their frames.
+    if (block->exit->op == OP_UNREACHABLE) {
+      cut_runs(program, all, block, 0, &ends);
+      continue;
+    }
+    Blocks targets = block->targets;
+    unsigned run = cut_runs(program, all, block, runs[block->index], &ends);
+    if (run > polls->run) polls->run = run;
+    FOR_EACH (target, targets)
+      if (run > runs[target->index]) runs[target->index] = run;
+  }
+  if (ends.count) order_blocks(program, function);
+  polls->ends_run = NEW_ARRAY(arena, bool, function->blocks.count);
+  FOR_EACH (block, ends) polls->ends_run[block->index] = polls->checks_stack = true;
+}
+
 // Follows, for each block, the latest block that may have allocated since the last poll. A back
 // edge needs a poll only if that one is inside its loop.
 static void plan_function(const Polls *all, Polls *polls, const Function *function, Arena *arena) {
-  if (function->is_kernel) return;
   polls->words = count_words(all, function);
   polls->polls_back = NEW_ARRAY(arena, bool, function->blocks.count);
   unsigned *latest = NEW_ARRAY(arena, unsigned, function->blocks.count); // index + 1, or 0
@@ -106,8 +155,12 @@ Polls *plan_polls(Program *program, Arena *arena) {
   FOR_EACH (group, groups) {
     FOR_EACH (index, group.vertices)
       polls[index].can_suspend = polls[index].checks_stack = group.is_cycle;
-    FOR_EACH (index, group.vertices)
-      plan_function(polls, &polls[index], program->functions.items[index], arena);
+    FOR_EACH (index, group.vertices) {
+      Function *function = program->functions.items[index];
+      if (function->is_kernel) continue;
+      plan_runs(program, polls, &polls[index], function, arena);
+      plan_function(polls, &polls[index], function, arena);
+    }
   }
   return polls;
 }

@@ -11,13 +11,19 @@ typedef struct {
   bool checks_stack; // on entry; that is also how it resumes
   bool checks_heap;  // on entry
   unsigned words;    // about how many it allocates in a call, counted as far as MANY_WORDS
+  unsigned run;      // if it cannot suspend: the weight of what one call may allocate
   bool *polls_back;  // by block index: whether to poll on the edges that go back to a loop head
+  bool *ends_run;    // by block index: whether to poll on its jump, after a long run of allocations
 } Polls;
 
-// By function index.
+// By function index. It may split blocks.
 Polls *plan_polls(Program *program, Arena *arena);
 
 bool may_allocate(const Polls *polls, const Node *node);
+
+static inline bool allocates_any_amount(const Node *node) {
+  return node->primitive && node->primitive->flags & FRESH && node->primitive->flags & RAISES;
+}
 
 static inline bool is_back_edge(const Block *from, const Block *to) {
   return to->index <= from->index;
