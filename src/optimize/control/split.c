@@ -124,7 +124,8 @@ static bool cut(Program *program, Block *top, Block *next) {
   call->function = piece;
   FOR_EACH (used, values) add_operand(program, call, used);
   // A larger piece must take the new block with it.
-  top->dominated = top->targets;
+  top->dominated.count = 0;
+  if (after) PUSH(program->arena, top->dominated, after);
   return true;
 }
 
