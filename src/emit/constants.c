@@ -79,7 +79,7 @@ static void print_slot(const DataWriter *data, value constant) {
   if (!data->is_assembly)
     fprintf(data->output, " %s,", constant_text(data->emitter, constant));
   else if (is_pointer(constant))
-    fprintf(data->output, ".quad constants+%zu;",
+    fprintf(data->output, ".quad smelt_program_constants+%zu;",
             place_constant(data->emitter, constant) * sizeof(value) + tag_of(constant));
   else
     print_bits(data, bits_of(is_symbol(constant) ? SYMBOL(symbol_number(data->emitter, constant))
@@ -128,7 +128,7 @@ static void place_all_parts(Emitter *emitter) {
 
 // The C compiler does not read assembly, and would drop the functions that only that mentions.
 static void print_mentions(Emitter *emitter, FILE *output) {
-  fputs("__attribute__((used)) static const Code mentioned[] = {\n", output);
+  fputs("__attribute__((used)) static const Code TABLE(mentioned) = {\n", output);
   FOR_EACH (object, emitter->objects)
     if (object->function && !object->function->tag)
       fprintf(output, "  (Code)%s,\n", code_text(emitter, object->function));
@@ -140,7 +140,8 @@ void print_constants(Emitter *emitter, FILE *output) {
   DataWriter data = {emitter, output, emitter->object_words > WORDS_IN_C_MAX};
   if (data.is_assembly) print_mentions(emitter, output);
   fputs(data.is_assembly
-            ? "__asm__(\".pushsection .data; .balign 8; .globl constants; constants:\\n\"\n"
+            ? "__asm__(\".pushsection .data; .balign 8; .globl smelt_program_constants;"
+              " smelt_program_constants:\\n\"\n"
             : "value constants[] = {\n",
         output);
   FOR_EACH (object, emitter->objects) {
@@ -155,7 +156,7 @@ void print_constants(Emitter *emitter, FILE *output) {
 }
 
 void print_symbols(Emitter *emitter, FILE *output) {
-  fputs("static const SymbolName symbols[] = {\n", output);
+  fputs("static const SymbolName TABLE(symbols) = {\n", output);
   FOR_EACH (symbol, emitter->symbols) {
     SymbolName name = smelt_symbol_name(symbol);
     fprintf(output, "  /* %zu */ {%s, %zu},\n", symbol_index,

@@ -32,7 +32,7 @@ enum { UNIT_SIZE_MIN = 700 };
 enum { UNITS_MAX = 16 };
 
 static void print_sites(Emitter *emitter, FILE *output) {
-  fputs("static const Site sites[] = {\n", output);
+  fputs("static const Site TABLE(sites) = {\n", output);
   FOR_EACH (site, emitter->sites) {
     fprintf(output, "  /* %zu */ {%s, %u", site_index,
             site.resumed ? resume_name(emitter, site.resumed) : "NULL",
@@ -50,7 +50,7 @@ static void print_tables(Emitter *emitter, FILE *output) {
   Program *program = emitter->program;
   const char *start = function_constant_text(emitter, program->start);
   if (emitter->purpose != FOR_READING) fputs("#line 1 \"<smelt>\"\n", output);
-  fputs("\nstatic const ProcedureName names[] = {\n", output);
+  fputs("\nstatic const ProcedureName TABLE(names) = {\n", output);
   FOR_EACH (function, emitter->named)
     fprintf(output, "  {(Code)%s, %s},\n", code_text(emitter, function),
             constant_text(emitter, function->name));
@@ -59,7 +59,7 @@ static void print_tables(Emitter *emitter, FILE *output) {
   print_trails(emitter, output);
   print_constants(emitter, output);
   print_symbols(emitter, output);
-  fputs("static const value record_types[] = {\n", output);
+  fputs("static const value TABLE(record_types) = {\n", output);
   FOR_EACH (object, emitter->objects)
     if (!object->function && is_object_of(object->constant, KIND_RECORD_TYPE))
       fprintf(output, "  %s,\n", constant_text(emitter, object->constant));
@@ -82,7 +82,9 @@ static void print_tables(Emitter *emitter, FILE *output) {
 static void print_opening(FILE *output) {
   fputs("// Made by Smelt. Compile it with the runtime's headers and link it with libsmelt.a.\n"
         "#include \"runtime/program.h\"\n\n"
-        "extern value constants[], globals[];\n\n",
+        // A C library that the program calls may have a `lines` or a `globals` of its own.
+        "#define TABLE(name) name[] __asm__(\"smelt_program_\" #name)\n"
+        "extern value TABLE(constants), TABLE(globals);\n\n",
         output);
 }
 

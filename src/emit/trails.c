@@ -19,7 +19,7 @@ static unsigned *print_lines(Emitter *emitter, FILE *output) {
   unsigned *indices = NEW_ARRAY(emitter->arena, unsigned, emitter->trails.count);
   Map index_by_line = {0};
   unsigned count = 0;
-  fputs("static const SourceLine lines[] = {\n", output);
+  fputs("static const SourceLine TABLE(lines) = {\n", output);
   FOR_EACH (step, emitter->trails) {
     Place place = position_place(step->position);
     const void *key = line_identity(step->position);
@@ -42,7 +42,7 @@ void print_trails(Emitter *emitter, FILE *output) {
   for (size_t index = 0; index < emitter->trails.count; index++)
     add_trail(emitter, emitter->trails.items[index]->caller);
   const unsigned *line_indices = print_lines(emitter, output);
-  fputs("static const TrailEntry trails[] = {\n  {0},\n", output);
+  fputs("static const TrailEntry TABLE(trails) = {\n  {0},\n", output);
   FOR_EACH (step, emitter->trails) {
     fprintf(output, "  /* %zu */ {%s, %u, %u, %d, %u},\n", step_index + 1,
             optional_literal(emitter->arena, step_name(step)), line_indices[step_index],

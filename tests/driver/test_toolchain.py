@@ -14,6 +14,18 @@ class CommandLine(Workspace):
         command = ["cc", "-shared", "-fPIC", "answer.c", "-o", f"./{folder}/lib{name}.so"]
         self.command(*command).require_status(0, "the C compiler")
 
+    def test_a_library_may_use_the_names_of_the_tables(self) -> None:
+        names = ["constants", "globals", "lines", "names", "sites", "symbols", "trails"]
+        self.write("tables.c", "".join(f"int {name}(void) {{ return 7; }}\n" for name in names))
+        command = ["cc", "-shared", "-fPIC", "tables.c", "-o", "libtables.so"]
+        self.command(*command).require_status(0, "the C compiler")
+        calls = "".join(f'(display ((foreign-procedure "{name}" () int)))' for name in names)
+        self.write("main.scm", f"(import (scheme base) (scheme write) (smelt foreign)) {calls}")
+        for compiler in "gcc", "clang":
+            outcome = self.smelt("build", "-L", ".", "-l", "tables", "main.scm", CC=compiler)
+            self.assert_prints(outcome, "")
+            self.assert_prints(self.command(self.folder / "main"), "7" * len(names))
+
     def test_names_stay_names(self) -> None:
         # These would be read as more options, by the compiler or by the linker.
         self.write("options", "--no-such-option")
