@@ -13,6 +13,7 @@ BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
+NM ?= $(shell $(CC) -print-prog-name=nm)
 BENCH_FOLDER ?= bench
 RUNS ?= 3
 ENGINE ?= both
@@ -87,8 +88,11 @@ $(COMPILER_ARCHIVES) $(BUILD)/objects/libsmelt-pinned.a: $(BUILD)/notes/sources
 	$(AR) qcsD $@ $(filter %.o,$^)
 
 # A program keeps the line numbers of its own source. Those of the runtime would dwarf it.
+# The compiler's own names get a prefix, lest they stand in for those of a user's C library.
 $(BUILD)/libsmelt.a $(BUILD)/libsmelt-pinned.a: $(BUILD)/%: $(BUILD)/objects/%
-	$(OBJCOPY) --enable-deterministic-archives --strip-debug $< $@
+	$(NM) --extern-only --defined-only $< >$<.symbols
+	awk 'NF == 3 && $$3 !~ /^smelt/ { print $$3, "smelt." $$3 }' $<.symbols | sort -u >$<.renames
+	$(OBJCOPY) --enable-deterministic-archives --strip-debug --redefine-syms=$<.renames $< $@
 
 $(BUILD)/objects/plain/%.o: %.c $(BUILD)/notes/commands
 	mkdir -p $(@D)

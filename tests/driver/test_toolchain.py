@@ -14,13 +14,15 @@ class CommandLine(Workspace):
         command = ["cc", "-shared", "-fPIC", "answer.c", "-o", f"./{folder}/lib{name}.so"]
         self.command(*command).require_status(0, "the C compiler")
 
-    def test_a_library_may_use_the_names_of_the_tables(self) -> None:
+    def test_a_library_may_use_the_names_that_smelt_does(self) -> None:
         names = ["constants", "globals", "lines", "names", "sites", "symbols", "trails"]
+        names += ["map_get", "link_library"]  # of the evaluator
         self.write("tables.c", "".join(f"int {name}(void) {{ return 7; }}\n" for name in names))
         command = ["cc", "-shared", "-fPIC", "tables.c", "-o", "libtables.so"]
         self.command(*command).require_status(0, "the C compiler")
         calls = "".join(f'(display ((foreign-procedure "{name}" () int)))' for name in names)
-        self.write("main.scm", f"(import (scheme base) (scheme write) (smelt foreign)) {calls}")
+        imports = "(import (scheme base) (scheme eval) (scheme write) (smelt foreign))"
+        self.write("main.scm", f"{imports} {calls} (eval 1 (environment))")
         for compiler in "gcc", "clang":
             outcome = self.smelt("build", "-L", ".", "-l", "tables", "main.scm", CC=compiler)
             self.assert_prints(outcome, "")
