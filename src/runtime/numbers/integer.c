@@ -37,6 +37,7 @@ INLINE value allocate_small_bignum(size_t size, bool is_negative) {
 }
 
 value smelt_allocate_limbs(mp_size_t size) {
+  note_bulk_allocation(); // even a small one is far more than the emitter counts on
   if (LIKELY(size <= SMALL_LIMBS)) return allocate_small_bignum((size_t)size, false);
   if (size > LIMBS_MAX) return smelt_fail_out_of_memory();
   return smelt_allocate(KIND_BIGNUM, (size_t)size);

@@ -16,6 +16,7 @@ static value allocate_wide_chars(size_t length) {
 enum { SHORT_LENGTH = 128 };
 
 INLINE value allocate_short(size_t length) {
+  note_bulk_allocation(); // it may be far more than the emitter counts on
   return allocate_object(HEADER(KIND_STRING, length),
                          (length + (length == 0) + WORD_CHARS - 1) / WORD_CHARS);
 }
