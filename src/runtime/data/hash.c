@@ -5,6 +5,7 @@
 #include "runtime/data/vector.h"
 #include "runtime/memory/identity.h"
 #include "runtime/text/string.h"
+#include "runtime/text/symbol.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -68,31 +69,49 @@ static uint64_t digest_eqv(value object) {
 // data as a tree, and so stops at the same place in any two that are equal.
 enum { STEPS_MAX = 4096, DEPTH_MAX = 64 };
 
-static uint64_t digest_equal(value object, int *steps, int depth) {
+typedef struct {
+  int steps;
+  bool goes_by_names;
+} Walk;
+
+static uint64_t digest_name(value symbol) {
+  SymbolName name = smelt_symbol_name(symbol);
+  return digest_bytes(name.bytes, name.length, KIND_SYMBOL);
+}
+
+static uint64_t digest_equal(value object, Walk *walk, int depth) {
   if (is_string(object)) return digest_string(object);
   if (is_pair(object) || is_vector(object)) {
     uint64_t state = tag_of(object);
     if (depth == DEPTH_MAX) return state;
     if (is_vector(object)) {
-      for (size_t index = 0; index < vector_count(object) && --*steps > 0; index++)
-        state = combine(state, digest_equal(vector_slots(object)[index], steps, depth + 1));
+      for (size_t index = 0; index < vector_count(object) && --walk->steps > 0; index++)
+        state = combine(state, digest_equal(vector_slots(object)[index], walk, depth + 1));
       return state;
     }
     for (; is_pair(object); object = cdr(object)) {
-      if (--*steps <= 0) return state;
-      state = combine(state, digest_equal(car(object), steps, depth + 1));
+      if (--walk->steps <= 0) return state;
+      state = combine(state, digest_equal(car(object), walk, depth + 1));
     }
-    return combine(state, digest_equal(object, steps, depth + 1));
+    return combine(state, digest_equal(object, walk, depth + 1));
   }
+  if (is_symbol(object)) return walk->goes_by_names ? digest_name(object) : bits_of(object);
   if (!is_pointer(object)) return digest_eqv(object);
   return smelt_numeric_type(kind_of(object)) ? digest_numeric_vector(object) : digest_eqv(object);
 }
 
 uint32_t smelt_hash_object(Equivalence equivalence, value object) {
-  int steps = STEPS_MAX;
+  Walk walk = {STEPS_MAX, false};
   switch (is_pointer(object) ? equivalence : EQUIVALENCE_EQV) {
   case EQUIVALENCE_EQ: return hash_counter(smelt_identity(object));
   case EQUIVALENCE_EQV: return hash_counter(digest_eqv(object));
-  default: return hash_word(digest_equal(object, &steps, 0));
+  default: return hash_word(digest_equal(object, &walk, 0));
   }
+}
+
+uint32_t smelt_lasting_hash(Equivalence equivalence, value object) {
+  if (is_symbol(object)) return hash_word(digest_name(object));
+  if (equivalence == EQUIVALENCE_EQ || !is_pointer(object))
+    return smelt_hash_object(equivalence, object);
+  return hash_word(digest_equal(object, &(Walk){STEPS_MAX, true}, 0));
 }

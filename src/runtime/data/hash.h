@@ -45,8 +45,17 @@ INLINE value hash_with(value equivalence, value object) {
 
 // A program takes these modulo some size, so they have their best bits at the low end.
 INLINE value public_hash(uint32_t hash) { return make_index(__builtin_bswap32(hash_word(hash))); }
-INLINE value hash_eq(value object) { return public_hash(hash_of(EQUIVALENCE_EQ, object)); }
-INLINE value hash_equal(value object) { return public_hash(hash_of(EQUIVALENCE_EQUAL, object)); }
-INLINE value hash_string(value string) { return hash_equal(string); }
+
+// A program may keep a hash and let go of the object, which a table never does. A symbol that is
+// freed comes back under another number, so these hashes go by its name.
+uint32_t smelt_lasting_hash(Equivalence equivalence, value object);
+INLINE value lasting_hash(Equivalence equivalence, value object) {
+  return public_hash(is_known_by_its_bits(object) && !is_symbol(object)
+                         ? hash_immediate(object)
+                         : smelt_lasting_hash(equivalence, object));
+}
+INLINE value hash_eq(value object) { return lasting_hash(EQUIVALENCE_EQ, object); }
+INLINE value hash_equal(value object) { return lasting_hash(EQUIVALENCE_EQUAL, object); }
+INLINE value hash_string(value string) { return public_hash(hash_of(EQUIVALENCE_EQUAL, string)); }
 
 #endif

@@ -2,7 +2,7 @@
 ; environment: SMELT_HEAP_MAX=8M
 ; except: stress
 ;; Collecting at every step would take minutes.
-(import (scheme base) (scheme read) (scheme write))
+(import (scheme base) (scheme read) (scheme write) (srfi 69))
 
 (define (show object) (write object) (newline))
 
@@ -27,3 +27,11 @@
 (on-the-way-down (string->list text)) ; expect: 500
 (on-the-way-down (read (open-input-string written))) ; expect: 500
 (on-the-way-down (call-with-values (lambda () (apply values numbers)) vector)) ; expect: 500
+
+;; These symbols are freed, and made again under other numbers.
+(define (symbol-hashes index)
+  (let ((symbol (string->symbol (number->string index))))
+    (list (hash symbol) (hash-by-identity symbol) (hash (vector (list symbol))))))
+(define early (map symbol-hashes '(1 2 3)))
+(do ((index 4 (+ index 1))) ((= index 50000)) (set! latest (symbol-hashes index)))
+(show (and latest (equal? early (reverse (map symbol-hashes '(3 2 1)))))) ; expect: #t
