@@ -87,6 +87,19 @@ double smelt_rational_to_scaled_double(value rational, int64_t *exponent) {
   return real_is_negative(rational) ? -scaled : scaled;
 }
 
+ComplexDouble smelt_complex_to_scaled_double(value number, int64_t *exponent) {
+  ComplexDouble rounded = to_complex_double(number);
+  *exponent = 0;
+  if (is_inexact(number) || isnormal(fmax(fabs(__real__ rounded), fabs(__imag__ rounded))))
+    return rounded;
+  int64_t real_twos, imaginary_twos;
+  double real = smelt_rational_to_scaled_double(real_part(number), &real_twos);
+  double imaginary = smelt_rational_to_scaled_double(imaginary_part(number), &imaginary_twos);
+  *exponent = (real != 0 && real_twos > imaginary_twos ? real_twos : imaginary_twos) / 2 * 2;
+  return __builtin_complex(scalbln(real, real_twos - *exponent),
+                           scalbln(imaginary, imaginary_twos - *exponent));
+}
+
 value smelt_exact(value number) {
   if (is_flonum(number) && flonum_is_finite(flonum_value(number)))
     return smelt_rational_from_double(flonum_value(number));

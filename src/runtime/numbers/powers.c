@@ -34,7 +34,9 @@ static value rational_sqrt(value rational) {
 // FALSE if the root of this exact complex number is not exact.
 static value exact_complex_sqrt(value number) {
   const value two = make_fixnum(2);
-  value real = smelt_sqrt(smelt_divide(smelt_add(smelt_magnitude(number), real_part(number)), two));
+  value magnitude = smelt_magnitude(number);
+  if (is_flonum(magnitude)) return FALSE;
+  value real = smelt_sqrt(smelt_divide(smelt_add(magnitude, real_part(number)), two));
   if (is_flonum(real)) return FALSE;
   return smelt_make_rectangular(real,
                                 smelt_divide(imaginary_part(number), smelt_multiply(two, real)));
@@ -44,8 +46,10 @@ static value complex_sqrt(value number) {
   value exact_root = is_exact(number) ? exact_complex_sqrt(number) : FALSE;
   if (exact_root != FALSE) return exact_root;
   // R7RS puts a root whose real part is zero on the upper half of the axis, even from -1.0-0.0i.
-  ComplexDouble root = csqrt(to_complex_double(number));
-  return make_inexact_complex(creal(root), creal(root) == 0 ? fabs(cimag(root)) : cimag(root));
+  int64_t twos;
+  ComplexDouble root = csqrt(smelt_complex_to_scaled_double(number, &twos));
+  double imaginary = creal(root) == 0 && is_inexact(number) ? fabs(cimag(root)) : cimag(root);
+  return make_inexact_complex(scalbln(creal(root), twos / 2), scalbln(imaginary, twos / 2));
 }
 
 value smelt_sqrt(value number) {

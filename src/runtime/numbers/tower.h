@@ -49,6 +49,10 @@ INLINE value from_complex_double(ComplexDouble number) {
   return make_inexact_complex(__real__ number, __imag__ number);
 }
 
+// The number is about result * 2^exponent. The exponent is even, and is zero unless the number is
+// exact, and too large or too small for doubles.
+ComplexDouble smelt_complex_to_scaled_double(value number, int64_t *exponent);
+
 // Arithmetic on two numbers of which at least one is complex. The divisor is not exact zero.
 value smelt_complex_add(value left, value right);
 value smelt_complex_subtract(value left, value right);

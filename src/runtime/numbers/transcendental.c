@@ -46,6 +46,11 @@ value smelt_acos(value number) {
   return evaluate((Function){"acos", acos, cacos, 1, 0, true}, number);
 }
 value smelt_atan(value number) {
+  // R7RS's formula approaches the lower branch cut from the left. An exact zero has no sign to say
+  // so.
+  if (is_complex(number) && real_part(number) == EXACT_ZERO &&
+      real_to_double(imaginary_part(number)) < -1)
+    number = make_inexact_complex(-0.0, real_to_double(imaginary_part(number)));
   return evaluate((Function){"atan", atan, catan, 0, 0, false}, number);
 }
 
@@ -64,7 +69,11 @@ static double log_of_magnitude(value real, double (*logarithm)(double)) {
 
 value smelt_log(value number) {
   if (number == EXACT_ONE) return EXACT_ZERO;
-  if (is_complex(number)) return from_complex_double(clog(to_complex_double(number)));
+  if (is_complex(number)) {
+    int64_t twos;
+    ComplexDouble logarithm = clog(smelt_complex_to_scaled_double(number, &twos));
+    return make_inexact_complex(creal(logarithm) + (double)twos * log(2), cimag(logarithm));
+  }
   if (!is_real(number)) return smelt_reject_number("log", EXPECT_NUMBER, number);
   double real = log_of_magnitude(number, log);
   bool is_minus_zero =

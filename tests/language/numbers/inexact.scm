@@ -45,6 +45,15 @@
       (near? (asin (hide 2.0)) 1.5707963267948966-1.3169578969248166i)
       (near? (acos -2) 3.141592653589793-1.3169578969248166i) (near? (tan (atan 1+2i)) 1+2i))
 ; expect: (#t #t #t #t #t #t #t #t #t)
+;; Exact complex numbers: next to a branch cut, on one, and beyond the doubles.
+(show (near? (sqrt (make-rectangular -1/246 (expt 10 -12))) 7.842193570679061e-12+0.06375767130633383i)
+      (near? (atan -2i) -1.5707963267948966-0.5493061443340549i)
+      (near? (atan +2i) 1.5707963267948966+0.5493061443340549i)
+      (near? (sqrt (make-rectangular huge 1)) 1e200)
+      (near? (sqrt (make-rectangular (- huge) -1)) -1e200i)
+      (near? (sqrt (make-rectangular 0 (/ 4 huge))) 1.4142135623730951e-200+1.4142135623730951e-200i)
+      (near? (log (make-rectangular 0 huge)) 921.0340371976183+1.5707963267948966i))
+; expect: (#t #t #t #t #t #t #t)
 
 (show (* 1.0+2.0i 3.0-1.0i) (* 2 +inf.0+1.0i) (+ 1 1.0-0.0i) (- 1 1+1.0i) (/ 1e300+1e300i 1e300+1e300i))
 ; expect: (5.0+5.0i +inf.0+2.0i 2.0-0.0i 0.0-1.0i 1.0+0.0i)
