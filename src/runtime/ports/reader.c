@@ -155,7 +155,8 @@ static value follow_reference(Reader *reader) {
   value label = smelt_table_get(&reader->labels, reader->lexer.datum);
   if (label == UNDEFINED) return fail_here(reader, "no datum has this label");
   // In #0=(#1=#0#), label 1 was given the placeholder of label 0.
-  return is_placeholder(car(label)) ? label_of(car(label)) : label;
+  while (is_placeholder(car(label)) && label_of(car(label)) != label) label = label_of(car(label));
+  return label;
 }
 
 // Hands a finished datum to the forms that await it; `item` stands for it. Returns the result of

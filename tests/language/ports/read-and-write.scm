@@ -11,6 +11,8 @@
 ; expect: ((quote a) (quasiquote ((unquote b) (unquote-splicing c))) (syntax d) (quasisyntax ((unsyntax e) (unsyntax-splicing f))))
 (echo "#0=(#1=#;#2=(#1#) #0# #2#)")
 ; expect: #0=(#0# (#0#))
+(echo "#;#0=(a #1=#;#2=#1# #0#) #2#")
+; expect: #0=(a #0#)
 (echo "(a #;b #; #;c (d) #|e #|f|# |# g . #;h i #;j) k")
 ; expect: (a g . i)
 (echo "(#\\\r #\\\n |a\rb\r\nc|)")
