@@ -34,6 +34,12 @@ static bool boxes_double(const Node *node) {
   return false;
 }
 
+// The buffer of a string port is outside the heap, but it needs the room that garbage holds.
+static bool fills_port(const Node *node) {
+  return is_primitive(node, PRIMITIVE_smelt_write_string) ||
+         is_primitive(node, PRIMITIVE_smelt_write_bytevector);
+}
+
 bool may_allocate(const Polls *polls, const Node *node) {
   if (node->op == OP_CALL && node->function &&
       (polls[node->function->index].allocates || node->function->returns == AS_DOUBLE))
@@ -42,7 +48,7 @@ bool may_allocate(const Polls *polls, const Node *node) {
       (node->primitive->flags & (FRESH | ALLOCATES) ||
        (node->primitive->returns == AS_DOUBLE && node->representation != AS_DOUBLE)))
     return true;
-  return node->op == OP_CLOSURE || boxes_double(node);
+  return node->op == OP_CLOSURE || fills_port(node) || boxes_double(node);
 }
 
 static unsigned count_words(const Polls *all, const Function *function) {
@@ -61,7 +67,10 @@ static unsigned count_words(const Polls *all, const Function *function) {
 
 static unsigned weigh(const Polls *all, const Node *node) {
   if (node->op == OP_CALL) return call_can_suspend(all, node) ? 0 : all[node->function->index].run;
-  return allocates_any_amount(node) ? BULK_WEIGHT : may_allocate(all, node);
+  // A new port stands for all that will be written to it.
+  bool opens_port =
+      node->primitive && node->primitive->flags & FRESH && node->primitive->result == TYPE_PORT;
+  return allocates_any_amount(node) || opens_port ? BULK_WEIGHT : may_allocate(all, node);
 }
 
 // Cuts the block wherever the run would get too long, and returns the weight at its end.

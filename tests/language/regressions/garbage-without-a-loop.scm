@@ -25,3 +25,15 @@
 (define (level-7 x) (eight-times (level-6 x)))
 (level-7 (list total))
 (write latest) ; expect: ((64000000) (64000000) (64000000) (64000000))
+(newline)
+
+(define text (make-string 500000 #\a))
+
+;; A loop that only writes to ports needs the room that the vectors held.
+(define ports (map (lambda (ignored) (open-output-string)) (make-list 16 #f)))
+(do ((count 0 (+ count 1))) ((= count 100)) (set! latest (cons (make-vector 13000 0) latest)))
+(write (length latest)) ; expect: 104
+(newline)
+(set! latest #f)
+(for-each (lambda (port) (write-string text port)) ports)
+(write (string-length (get-output-string (car ports)))) ; expect: 500000
