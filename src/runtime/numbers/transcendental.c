@@ -15,16 +15,30 @@ typedef struct {
   bool is_real_only_within_one;
 } Function;
 
+// For asin and acos. Far from zero, doubling the argument only adds log 2 to the imaginary part.
+static value evaluate_arc(ComplexDouble (*arc)(ComplexDouble), value number) {
+  ComplexDouble argument = to_complex_double(number);
+  int64_t twos = 0;
+  if (isinf(creal(argument)) || isinf(cimag(argument)))
+    argument = smelt_complex_to_scaled_double(number, &twos);
+  // R7RS's formulas approach the right-hand branch cut from below and the left-hand one from above.
+  if (is_real(number)) argument = __builtin_complex(creal(argument), copysign(0, -creal(argument)));
+  ComplexDouble result = arc(argument);
+  return make_inexact_complex(creal(result),
+                              cimag(result) + copysign((double)twos * log(2), cimag(result)));
+}
+
 INLINE value evaluate(Function function, value number) {
   if (number == make_fixnum(function.exact_argument)) return make_fixnum(function.exact_result);
   if (is_complex(number))
-    return from_complex_double(function.on_complex(to_complex_double(number)));
+    return function.is_real_only_within_one
+               ? evaluate_arc(function.on_complex, number)
+               : from_complex_double(function.on_complex(to_complex_double(number)));
   if (!is_real(number)) return smelt_reject_number(function.name, EXPECT_NUMBER, number);
   double real = real_to_double(number);
   if (!function.is_real_only_within_one || flonum_is_within_one(real))
     return make_flonum(function.on_real(real));
-  // R7RS's formulas approach the right-hand branch cut from below and the left-hand one from above.
-  return from_complex_double(function.on_complex(__builtin_complex(real, copysign(0, -real))));
+  return evaluate_arc(function.on_complex, number);
 }
 
 value smelt_exp(value number) {

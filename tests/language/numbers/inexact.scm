@@ -54,6 +54,10 @@
       (near? (sqrt (make-rectangular 0 (/ 4 huge))) 1.4142135623730951e-200+1.4142135623730951e-200i)
       (near? (log (make-rectangular 0 huge)) 921.0340371976183+1.5707963267948966i))
 ; expect: (#t #t #t #t #t #t #t)
+(show (near? (asin huge) 1.5707963267948966-921.7271843781782i)
+      (near? (acos (- huge)) 3.141592653589793-921.7271843781782i)
+      (near? (asin (make-rectangular huge huge)) 0.7853981633974483+922.0737579684582i))
+; expect: (#t #t #t)
 
 (show (* 1.0+2.0i 3.0-1.0i) (* 2 +inf.0+1.0i) (+ 1 1.0-0.0i) (- 1 1+1.0i) (/ 1e300+1e300i 1e300+1e300i))
 ; expect: (5.0+5.0i +inf.0+2.0i 2.0-0.0i 0.0-1.0i 1.0+0.0i)
