@@ -1,6 +1,6 @@
 ;; SRFI 128, comparators.
 (define-library (srfi 128)
-  (import (scheme base) (scheme case-lambda) (scheme char) (scheme complex) (scheme inexact)
+  (import (scheme base) (scheme case-lambda) (scheme complex) (scheme inexact)
           (only (smelt primitives) %fail-argument) (smelt private checks)
           (smelt private comparators) (smelt private hashes))
   (export comparator? comparator-ordered? comparator-hashable? make-comparator
