@@ -163,9 +163,11 @@ Abstract abstract_literal(Spaces *spaces, value literal) {
       bool is_tail = is_pair(object) && index == 1;
       Space *known = map_get(&spaces->literal_parts, part);
       if (known) {
-        unify(spaces, known, whole.space);
         // The list may be circular, so `length` may fail and hand it to a handler (culprits.c).
-        find_space(known)->may_change_or_cycle |= is_tail;
+        // A cycle through an element shows only in print (cycles.c).
+        bool may_cycle = is_tail || find_space(known) == find_space(whole.space);
+        unify(spaces, known, whole.space);
+        find_space(known)->may_change_or_cycle |= may_cycle;
         continue;
       }
       // Remembering a few pairs of a long list is enough to end a cycle.

@@ -38,7 +38,7 @@ struct Space {
   KindSet compared;         // the kinds whose identity the program can observe
   KindSet compared_within;  // those for which the spaces inside it have been marked so too
   bool is_walked;           // by `equal?`, which compares the records and procedures within
-  bool may_change_or_cycle; // of its pairs: they are stored into, or a literal shares a tail
+  bool may_change_or_cycle; // of its pairs: they are stored into, or a literal shares a part
   bool is_unknown;
   bool needs_code;            // the runtime may call its procedures
   const Node *needs_code_for; // one operation that makes it do so

@@ -23,3 +23,9 @@
 ; expect: #0=(#(#0#) . 2)
 (write-ring make-link link-count (make-cell #f) set-cell-contents!)
 ; expect: #0=#<link holder: #<cell contents: #0#> count: 2>
+
+; A literal needs no store to be on a cycle.
+(define rings (vector '#1=(#1# . 2) '#2=(#2# . 3)))
+(let wait ((pair (vector-ref rings 0)) (turns 2))
+  (if (= turns 0) (write pair) (wait (if (= turns 7) (cons (car pair) 9) pair) (- turns 1))))
+; expect: #0=(#0# . 2)
