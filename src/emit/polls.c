@@ -12,8 +12,8 @@
 // the memory bound and a frame has at least two words, so fewer than these a level fit in half.
 enum { MANY_WORDS = 32 };
 
-// An allocation weighs 1, or BULK_WEIGHT if the program chooses its size.
-enum { RUN_MAX = 1024, BULK_WEIGHT = RUN_MAX / 4 };
+// An allocation weighs 1, or BULK_WEIGHT if it is bulky.
+enum { RUN_MAX = 1024, BULK_WEIGHT = RUN_MAX / BULKY_RUN_MAX };
 
 // Whether the node passes a double where a value is wanted, which may need a box.
 static bool boxes_double(const Node *node) {
@@ -67,10 +67,7 @@ static unsigned count_words(const Polls *all, const Function *function) {
 
 static unsigned weigh(const Polls *all, const Node *node) {
   if (node->op == OP_CALL) return call_can_suspend(all, node) ? 0 : all[node->function->index].run;
-  // A new port stands for all that will be written to it.
-  bool opens_port =
-      node->primitive && node->primitive->flags & FRESH && node->primitive->result == TYPE_PORT;
-  return allocates_any_amount(node) || opens_port ? BULK_WEIGHT : may_allocate(all, node);
+  return is_bulky(node) ? BULK_WEIGHT : may_allocate(all, node);
 }
 
 // Cuts the block wherever the run would get too long, and returns the weight at its end.

@@ -21,10 +21,6 @@ Polls *plan_polls(Program *program, Arena *arena);
 
 bool may_allocate(const Polls *polls, const Node *node);
 
-static inline bool allocates_any_amount(const Node *node) {
-  return node->primitive && node->primitive->flags & FRESH && node->primitive->flags & RAISES;
-}
-
 static inline bool is_back_edge(const Block *from, const Block *to) {
   return to->index <= from->index;
 }

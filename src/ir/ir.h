@@ -298,6 +298,19 @@ static inline bool is_primitive(const Node *node, PrimitiveId id) {
   return node->primitive == &primitives[id];
 }
 
+static inline bool allocates_any_amount(const Node *node) {
+  return node->primitive && node->primitive->flags & FRESH && node->primitive->flags & RAISES;
+}
+
+// The program chooses the size of its result, or of what it will hold, so a few of these in a row
+// call for a poll.
+static inline bool is_bulky(const Node *node) {
+  return node->op == OP_PRIMITIVE &&
+         (allocates_any_amount(node) ||
+          (node->primitive->flags & FRESH && node->primitive->result == TYPE_PORT));
+}
+enum { BULKY_RUN_MAX = 4 };
+
 static inline bool is_tail_call(const Block *block) {
   return block->exit->op == OP_CALL && block->targets.count == 0;
 }

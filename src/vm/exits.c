@@ -1,7 +1,7 @@
 // Laying out a function's blocks, and choosing the instructions for their exits.
 //
-// Every call and return polls, and so does every back edge. That bounds both what is allocated
-// between collections and the wait for an interrupt.
+// Every call and return polls, and so does every back edge and long run of allocations. That bounds
+// both what is allocated between collections and the wait for an interrupt.
 #include "ir/graph.h"
 #include "vm/assembler.h"
 
@@ -136,10 +136,15 @@ static void emit_jump(Assembler *assembler, const Block *block, const Block *nex
     return;
   }
   emit_moves(assembler, block->exit->operands, target->parameters);
-  if (goes_back(block, target))
+  if (goes_back(block, target)) {
     emit_back_edge(assembler, block, next);
-  else
-    emit_goto(assembler, target, next);
+    return;
+  }
+  if (block->body.count && is_bulky(LAST(block->body))) {
+    add_pause(assembler, block->exit->origin, target, NULL);
+    emit(assembler, OPCODE_poll);
+  }
+  emit_goto(assembler, target, next);
 }
 
 // Calls. Each of these adds the first operands, and returns the instruction for a call that is not
@@ -242,6 +247,32 @@ static void split_back_edges(Program *program, Function *function) {
   if (has_split) order_blocks(program, function);
 }
 
+// A jump after a bulky operation polls, so every few of those end their block with one.
+static void split_long_runs(Program *program, Function *function) {
+  Nodes ends = {0};
+  unsigned *runs = NEW_ARRAY(program->arena, unsigned, function->blocks.count); // on entry
+  FOR_EACH (block, function->blocks) {
+    unsigned run = runs[block->index];
+    FOR_EACH (node, block->body) {
+      if (!is_bulky(node) || ++run < BULKY_RUN_MAX) continue;
+      PUSH(program->arena, ends, node);
+      run = 0;
+    }
+    if (block->exit->op == OP_CALL) continue;
+    FOR_EACH (target, block->targets)
+      if (run > runs[target->index]) runs[target->index] = run;
+  }
+  // From the last, so that each operation is moved once.
+  for (size_t index = ends.count; index--;) {
+    Block *block = ends.items[index]->block;
+    size_t first = block->body.count;
+    while (block->body.items[first - 1] != ends.items[index]) first--;
+    Block *rest = split_block(program, block, first);
+    set_jump(program, block, ends.items[index]->origin, rest, NO_NODES);
+  }
+  if (ends.count) order_blocks(program, function);
+}
+
 static bool only_jumps(const Assembler *assembler, const Block *block) {
   if (block->body.count || block->exit->op != OP_JUMP) return false;
   const Block *target = block->targets.items[0];
@@ -253,6 +284,7 @@ static bool only_jumps(const Assembler *assembler, const Block *block) {
 void emit_function(Assembler *assembler) {
   Function *function = assembler->function;
   split_back_edges(assembler->unit->program, function);
+  split_long_runs(assembler->unit->program, function);
   Blocks blocks = function->blocks;
   assembler->registers = allocate_registers(assembler->arena, function);
   if (assembler->registers.count > REGISTERS_MAX) return;

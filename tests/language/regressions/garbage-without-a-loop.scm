@@ -28,6 +28,14 @@
 (newline)
 
 (define text (make-string 500000 #\a))
+(define (dropped-port)
+  (let ((port (open-output-string)))
+    (write-string text port)
+    (write-char #\newline port)
+    (set! total (+ total 1))))
+(eight-times (eight-times (dropped-port)))
+(write total) ; expect: 64000064
+(newline)
 
 ;; A loop that only writes to ports needs the room that the vectors held.
 (define ports (map (lambda (ignored) (open-output-string)) (make-list 16 #f)))
