@@ -43,7 +43,7 @@ static char *const *job_environment(Arena *arena, const char *scratch) {
   static const char setting[] = "TMPDIR=";
   Words variables = {0};
   PUSH(arena, variables, arena_format(arena, "%s%s", setting, scratch));
-  for (char **variable = environ; *variable; variable++)
+  for (char **variable = environ; variable && *variable; variable++)
     if (strncmp(*variable, setting, strlen(setting)) != 0) PUSH(arena, variables, *variable);
   return null_terminated(arena, variables);
 }

@@ -1,7 +1,8 @@
 ;; Turns the patterns of `match` into rows for (smelt private decisions), during expansion.
 (define-library (smelt private match-patterns)
   (import (scheme base) (only (scheme cxr) caddr) (smelt syntax) (smelt private decisions)
-          (only (smelt private core) %record-field %record-of-type?))
+          (only (smelt private core) %record-field %record-of-type?)
+          (only (smelt private patterns) count-pairs))
   (export expand-match pattern-variables)
   (begin
     ;; What a pattern has come to so far. Both lists have the newest first. `variables` pairs each
@@ -241,14 +242,6 @@
              (syntax-violation 'match "a list can have only one ellipsis" pattern))
             ((compound? pattern) 0)
             (else (+ 1 (tail-length (cdr pattern))))))
-
-    ;; It runs with the program. The result is -1 for a circular list.
-    (define (count-pairs object)
-      (let loop ((fast object) (slow object) (count 0))
-        (cond ((not (pair? fast)) count)
-              ((not (pair? (cdr fast))) (+ count 1))
-              ((eq? (cddr fast) (cdr slow)) -1)
-              (else (loop (cddr fast) (cdr slow) (+ count 2))))))
 
     (define (add-repetition! plan pattern part)
       (let-values (((fewest most tail) (parse-repetition pattern)))

@@ -12,24 +12,24 @@
 ;;                                     through these variables
 (define-library (smelt private patterns)
   (import (scheme base) (only (smelt primitives) %rename free-identifier=?))
-  (export build-syntax match-syntax reject-syntax)
+  (export build-syntax count-pairs match-syntax reject-syntax)
   (begin
     (define (kind-of node) (vector-ref node 0))
     (define (identifier-of node) (%rename (vector-ref node 1) (vector-ref node 2)))
 
-    ;; #f for a circular list.
-    (define (count-pairs list)
-      (let loop ((rest list) (behind list) (count 0))
-        (cond ((not (pair? rest)) count)
-              ((and (> count 0) (eq? rest behind)) #f)
-              (else (loop (cdr rest) (if (odd? count) (cdr behind) behind) (+ count 1))))))
+    ;; The result is -1 for a circular list.
+    (define (count-pairs object)
+      (let loop ((fast object) (slow object) (count 0))
+        (cond ((not (pair? fast)) count)
+              ((not (pair? (cdr fast))) (+ count 1))
+              ((eq? (cddr fast) (cdr slow)) -1)
+              (else (loop (cddr fast) (cdr slow) (+ count 2))))))
 
     (define (match-repeat pattern input matches)
       (let ((start (vector-ref pattern 3))
             (end (vector-ref pattern 4))
             (pairs (count-pairs input)))
-        (and pairs
-             (>= pairs (vector-ref pattern 5))
+        (and (>= pairs (vector-ref pattern 5))
              (let loop ((input input)
                         (count (- pairs (vector-ref pattern 5)))
                         (columns (make-list (- end start) '())))
