@@ -96,13 +96,21 @@ value smelt_complex_multiply(value left, value right) {
   return make_inexact_complex(a * c - b * d, a * d + b * c);
 }
 
+// C's division keeps the divisor's squared magnitude from overflowing, but not the sum of the
+// dividend's parts.
+static ComplexDouble inexact_quotient(ComplexDouble dividend, ComplexDouble divisor) {
+  ComplexDouble quotient = dividend / divisor;
+  bool has_overflowed = (isinf(__real__ quotient) || isinf(__imag__ quotient)) &&
+                        isinf(fabs(__real__ dividend) + fabs(__imag__ dividend));
+  return has_overflowed ? dividend * 0.5 / divisor * 2.0 : quotient;
+}
+
 value smelt_complex_divide(value left, value right) {
   if (!is_complex(right))
     return smelt_make_rectangular(smelt_divide(real_part(left), right),
                                   smelt_divide(imaginary_part(left), right));
-  // C's division scales its operands, so that the squared magnitude cannot overflow.
   if (is_inexact(left) || is_inexact(right))
-    return from_complex_double(to_complex_double(left) / to_complex_double(right));
+    return from_complex_double(inexact_quotient(to_complex_double(left), to_complex_double(right)));
   value conjugate = smelt_make_rectangular(real_part(right), smelt_negate(imaginary_part(right)));
   return smelt_divide(smelt_multiply(left, conjugate), squared_magnitude(right));
 }

@@ -104,10 +104,45 @@ static value to_integer_power(value base, value exponent) {
                        smelt_integer_power(denominator_of(base), exponent));
 }
 
-static value zero_to_complex_power(value zero, value exponent) {
+static value power_of_zero(value zero, value exponent) {
   if (smelt_is_zero(exponent) == TRUE) return make_flonum(1);
   if (smelt_is_positive(real_part(exponent)) == FALSE) return smelt_fail_division_by_zero("expt");
   return is_exact(zero) && is_exact(exponent) ? EXACT_ZERO : make_flonum(0);
+}
+
+// The base may be too large or too small for a double. Then its square is too.
+static double power_of_magnitude(value base, double power) {
+  double rounded = fabs(real_to_double(base));
+  if (is_flonum(base) || base == EXACT_ZERO || isnormal(rounded) || !(fabs(power) < 2))
+    return flonum_expt(rounded, power);
+  int64_t twos;
+  double scaled = fabs(smelt_rational_to_scaled_double(base, &twos));
+  double whole = round((double)twos * power), fraction = fma((double)twos, power, -whole);
+  return scalbln(pow(scaled, power) * exp2(fraction), (long)whole);
+}
+
+// A negative base is turned by pi times the exponent. Whole turns are dropped before anything is
+// rounded, or they would drown the rest.
+static value turn_by_exponent(double magnitude, value exponent) {
+  if (is_ratio(exponent)) {
+    value bottom = denominator_of(exponent);
+    value top = smelt_remainder(numerator_of(exponent), smelt_add(bottom, bottom));
+    exponent = make_rational(top, bottom);
+    if (exponent == FAILED) return FAILED;
+  }
+  double half_turns = remainder(real_to_double(exponent), 2), angle = half_turns * M_PI;
+  if (fabs(half_turns) == 0.5) return make_inexact_complex(0, copysign(magnitude, half_turns));
+  return make_inexact_complex(magnitude * cos(angle), angle == 0 ? 0 : magnitude * sin(angle));
+}
+
+// The exponent is a ratio or a flonum.
+static value real_power(value base, value exponent) {
+  if (base == EXACT_ZERO && is_ratio(exponent)) return power_of_zero(base, exponent);
+  double power = real_to_double(exponent), magnitude = power_of_magnitude(base, power);
+  if (is_ratio(exponent) || flonum_floor(power) != power)
+    return real_is_negative(base) ? turn_by_exponent(magnitude, exponent) : make_flonum(magnitude);
+  bool has_sign = is_flonum(base) ? signbit(flonum_value(base)) : real_is_negative(base);
+  return make_flonum(has_sign && fabs(fmod(power, 2)) == 1 ? -magnitude : magnitude);
 }
 
 OTHER_CASES value power_by_level(value base, value exponent) {
@@ -118,18 +153,8 @@ OTHER_CASES value power_by_level(value base, value exponent) {
     value root = smelt_sqrt(base);
     if (root == FAILED || is_exact(root)) return smelt_expt(root, numerator_of(exponent));
   }
-  if (level != LEVEL_COMPLEX) {
-    double rounded = real_to_double(base), power = real_to_double(exponent);
-    bool is_in_range = is_flonum(base) || base == EXACT_ZERO || isnormal(rounded);
-    if (is_in_range && flonum_power_is_real(rounded, power))
-      return make_flonum(flonum_expt(rounded, power));
-    if (is_integer(exponent) && real_is_negative(base)) {
-      value magnitude = smelt_expt(smelt_negate(base), exponent);
-      return smelt_is_odd(exponent) == TRUE ? smelt_negate(magnitude) : magnitude;
-    }
-  } else if (smelt_is_zero(base) == TRUE) {
-    return zero_to_complex_power(base, exponent);
-  }
+  if (level != LEVEL_COMPLEX) return real_power(base, exponent);
+  if (smelt_is_zero(base) == TRUE) return power_of_zero(base, exponent);
   return smelt_exp(smelt_multiply(exponent, smelt_log(base)));
 }
 

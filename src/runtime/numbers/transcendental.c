@@ -5,8 +5,6 @@
 
 #include "runtime/numbers/tower.h"
 
-static const double PI = 3.141592653589793238462643383279502884;
-
 typedef struct {
   const char *name;
   double (*on_real)(double);
@@ -73,12 +71,18 @@ static bool is_beyond_doubles(value real, double rounded) {
   return !is_immediate_number(real) && !is_flonum(real) && !isnormal(rounded);
 }
 
-static double log_of_magnitude(value real, double (*logarithm)(double)) {
+static value log_of_magnitude(value real, double (*logarithm)(double)) {
   double rounded = real_to_double(real);
-  if (!is_beyond_doubles(real, rounded)) return logarithm(fabs(rounded));
+  // Near 1, the digits that rounding drops are the ones that make the logarithm.
+  if (is_ratio(real) && fabs(fabs(rounded) - 1) < 0.125) {
+    value excess = smelt_subtract(smelt_abs(real), EXACT_ONE);
+    if (excess == FAILED) return FAILED;
+    return make_flonum(log1p(real_to_double(excess)) * logarithm(M_E));
+  }
+  if (!is_beyond_doubles(real, rounded)) return make_flonum(logarithm(fabs(rounded)));
   int64_t exponent;
   double scaled = smelt_rational_to_scaled_double(real, &exponent);
-  return logarithm(fabs(scaled)) + (double)exponent * logarithm(2);
+  return make_flonum(logarithm(fabs(scaled)) + (double)exponent * logarithm(2));
 }
 
 value smelt_log(value number) {
@@ -89,11 +93,11 @@ value smelt_log(value number) {
     return make_inexact_complex(creal(logarithm) + (double)twos * log(2), cimag(logarithm));
   }
   if (!is_real(number)) return smelt_reject_number("log", EXPECT_NUMBER, number);
-  double real = log_of_magnitude(number, log);
+  value real = log_of_magnitude(number, log);
   bool is_minus_zero =
       is_flonum(number) && flonum_value(number) == 0 && signbit(flonum_value(number));
-  return real_is_negative(number) || is_minus_zero ? make_inexact_complex(real, PI)
-                                                   : make_flonum(real);
+  return real_is_negative(number) || is_minus_zero ? smelt_make_rectangular(real, make_flonum(M_PI))
+                                                   : real;
 }
 
 value smelt_log_in_base(value number, value base) {
@@ -102,8 +106,8 @@ value smelt_log_in_base(value number, value base) {
   if (base == EXACT_ONE) return smelt_fail_division_by_zero("log");
   // A quotient of two logarithms would make (log 1000 10) a little less than 3.
   if (is_real(number) && !real_is_negative(number) && is_real(base)) {
-    if (real_to_double(base) == 10) return make_flonum(log_of_magnitude(number, log10));
-    if (real_to_double(base) == 2) return make_flonum(log_of_magnitude(number, log2));
+    if (real_to_double(base) == 10) return log_of_magnitude(number, log10);
+    if (real_to_double(base) == 2) return log_of_magnitude(number, log2);
   }
   return smelt_divide(smelt_log(number), smelt_log(base));
 }

@@ -28,6 +28,7 @@
 (try modulo 1 0.0) ; expect: modulo: division by zero
 (try floor/ 1 0) ; expect: floor/: division by zero
 (try expt 0 -1) ; expect: expt: division by zero
+(try expt 0 -1/3) ; expect: expt: division by zero
 (try atan 0 0) ; expect: atan: undefined for 0 and 0
 
 (try expt 7 (expt 10 14)) ; expect: out of memory

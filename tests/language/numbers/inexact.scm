@@ -58,7 +58,23 @@
       (near? (acos (- huge)) 3.141592653589793-921.7271843781782i)
       (near? (asin (make-rectangular huge huge)) 0.7853981633974483+922.0737579684582i))
 ; expect: (#t #t #t)
+;; Powers of a base beyond the doubles, of a negative one, and of zero.
+(define (very-near? actual expected) (< (abs (- (/ actual expected) 1)) 1e-15))
+(show (very-near? (expt huge 0.5) 1e200) (very-near? (expt (/ huge) -0.75) 1e300)
+      (expt (- huge) 1.0) (expt (- huge) -3.0) (expt (- huge) +inf.0) (expt huge +nan.0)
+      (near? (expt -1 (+ (expt 2 60) (hide 1/3))) 0.5+0.8660254037844386i)
+      (near? (expt -1.0 (- (hide -1/3) huge 1)) -0.5+0.8660254037844386i) (expt 0 (/ huge)))
+; expect: (#t #t -inf.0 -0.0 +inf.0 +nan.0 #t #t 0)
+(show-each expt '(-1 4503599627370495.5) '(-4.0 1/2) '(-inf.0 0.5) '(-1e300 1.5) '(-1/2 -3.0))
+; expect: (0.0-1.0i 0.0+2.0i 0.0+inf.0i 0.0-inf.0i -8.0)
+;; Logarithms of ratios that round to 1.0.
+(define tiny (expt 10 (hide -30)))
+(show (near? (log (+ 1 tiny)) 1e-30) (near? (log (- 1 tiny) 2) -1.4426950408889634e-30)
+      (near? (log 10 (- 1 tiny)) -2.302585092994046e30) (near? (real-part (log (- tiny 1))) -1e-30))
+; expect: (#t #t #t #t)
 
+(show-each / '(1.7e308+1.7e308i 1.0+1.0i) '(1.7e308-1.7e308i 2.0+2.0i) '(1.7e308+1.7e308i 0.5+0.5i))
+; expect: (1.7e+308+0.0i 0.0-8.5e+307i +inf.0+0.0i)
 (show (* 1.0+2.0i 3.0-1.0i) (* 2 +inf.0+1.0i) (+ 1 1.0-0.0i) (- 1 1+1.0i) (/ 1e300+1e300i 1e300+1e300i))
 ; expect: (5.0+5.0i +inf.0+2.0i 2.0-0.0i 0.0-1.0i 1.0+0.0i)
 (show (make-rectangular 1.5 0) (make-rectangular 1 0.0) (imag-part 1.5) (magnitude 3.0+4.0i) (angle -1))
