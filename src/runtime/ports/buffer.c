@@ -39,7 +39,8 @@ value smelt_end_use(Port *port, value result) {
 
 void smelt_set_port_end(Port *port, uint8_t *end) {
   port->end = end;
-  unsigned fast_uses = port->flush_policy == FLUSH_WHEN_FULL && !port->is_closed ? port->uses : 0;
+  bool is_plain = port->flush_policy == FLUSH_WHEN_FULL && port->form != TEXT_WIDE;
+  unsigned fast_uses = is_plain && !port->is_closed ? port->uses : 0;
   for (unsigned use = 0; use < PORT_USE_COUNT; use++)
     port->limits[use] = fast_uses & 1U << use ? (uintptr_t)end : 0;
 }

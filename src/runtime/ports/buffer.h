@@ -36,7 +36,7 @@ INLINE size_t port_used(const Port *port) { return (size_t)(port->next - port->b
 // How many bytes have been read.
 INLINE size_t port_offset(const Port *port) { return port->discarded + port_used(port); }
 
-// Input (input.c).
+// Input (input.c). The port must not be wide.
 
 // Adds to the unread input, which may move. Returns false at the end of the file, or on failure.
 bool smelt_fill_port(Port *port);
@@ -69,18 +69,43 @@ INLINE value port_take_end_of_file(Port *port) {
 // Records a read error for the byte that has this `port_offset`, with its place (place.c).
 value smelt_fail_in_input(Port *port, size_t offset, const char *problem);
 
-// Output (output.c).
+// Output (output.c). For a textual port, the bytes are whole characters in UTF-8.
 
 void smelt_put_bytes(Port *port, const void *bytes, size_t length);
 void smelt_put_code(Port *port, uint32_t code);
 void smelt_put_string(Port *port, value string, size_t start, size_t end);
 
 INLINE void port_put_byte(Port *port, uint8_t byte) {
-  if (LIKELY(port->next != port->end))
+  if (LIKELY(port->next != port->end && port->form != TEXT_WIDE))
     port_store_byte(port, byte);
   else
     smelt_put_bytes(port, &byte, 1);
 }
+
+// Wide ports (wide.c).
+
+INLINE uint32_t *next_codes(const Port *port) { return (uint32_t *)port->next; }
+
+// Whether the port is wide, is open for the use, and has a character or room for one.
+INLINE bool wide_port_is_ready_for(const Port *port, PortUse use) {
+  return port->form == TEXT_WIDE && port->uses == 1U << use &&
+         port_available(port) >= sizeof(uint32_t);
+}
+
+INLINE void port_store_code(Port *port, uint32_t code) {
+  *next_codes(port) = code;
+  port->next += sizeof code;
+}
+
+value smelt_read_wide_string(Port *port, size_t count);
+value smelt_read_wide_line(Port *port);
+// Turns wide input into UTF-8 for good, for code that reads bytes.
+void smelt_encode_port(Port *port);
+
+// These make the port wide if it is not yet.
+void smelt_put_wide_bytes(Port *port, const uint8_t *bytes, size_t length);
+void smelt_put_wide_code(Port *port, uint32_t code);
+void smelt_put_wide_string(Port *port, value string, size_t start, size_t end);
 
 // Descriptors (descriptor.c).
 

@@ -62,7 +62,8 @@ static __attribute__((noinline)) value next_char_with_care(value object, const c
 }
 
 // Most characters that the inline path passes on are only not ASCII, and lie whole in the buffer.
-INLINE value next_char(value object, const char *operation, bool consume) {
+static __attribute__((noinline)) value decode_char(value object, const char *operation,
+                                                   bool consume) {
   Port *port = port_state(object);
   ucs4_t code;
   int length = port_is_ready_for(port, READ_TEXT)
@@ -70,6 +71,15 @@ INLINE value next_char(value object, const char *operation, bool consume) {
                    : INCOMPLETE;
   if (length < 0) return next_char_with_care(object, operation, consume);
   if (consume) port->next += length;
+  return make_char(code);
+}
+
+// A wide port that is not ready has nothing left, which looks the same in UTF-8.
+INLINE value next_char(value object, const char *operation, bool consume) {
+  Port *port = port_state(object);
+  if (!wide_port_is_ready_for(port, READ_TEXT)) return decode_char(object, operation, consume);
+  uint32_t code = *next_codes(port);
+  if (consume) port->next += sizeof code;
   return make_char(code);
 }
 
@@ -140,6 +150,7 @@ static size_t measure_line(Port *port) {
 value smelt_read_line(value port) {
   Port *state = smelt_begin_use(port, READ_TEXT, "read-line", 1);
   if (!state) return FAILED;
+  if (state->form == TEXT_WIDE) return smelt_read_wide_line(state);
   size_t length = measure_line(state);
   size_t line_end = port_line_end_ahead(state, length);
   if (length + line_end == 0) return smelt_end_use(state, port_take_end_of_file(state));
@@ -149,6 +160,7 @@ value smelt_read_line(value port) {
 value smelt_read_string(value count, value port) {
   Port *state = smelt_begin_use(port, READ_TEXT, "read-string", 2);
   if (!state) return FAILED;
+  if (state->form == TEXT_WIDE) return smelt_read_wide_string(state, index_value(count));
   size_t length = 0;
   for (size_t i = 0; i < index_value(count); i++) {
     int byte = port_byte_ahead(state, length);

@@ -26,6 +26,10 @@ static bool make_room(Port *port, size_t wanted) {
 }
 
 void smelt_put_bytes(Port *port, const void *bytes, size_t length) {
+  if (port->form == TEXT_WIDE) {
+    smelt_put_wide_bytes(port, bytes, length);
+    return;
+  }
   const uint8_t *next = bytes;
   while (length > 0 && (port_available(port) > 0 || make_room(port, length))) {
     size_t count = length < port_available(port) ? length : port_available(port);
@@ -36,12 +40,25 @@ void smelt_put_bytes(Port *port, const void *bytes, size_t length) {
   }
 }
 
+// Whether text goes into the port as 32-bit characters.
+INLINE bool goes_wide(const Port *port, bool is_latin_1) {
+  return port->form == TEXT_WIDE || (port->form == TEXT_UTF8_UNTIL_WIDE && !is_latin_1);
+}
+
 void smelt_put_code(Port *port, uint32_t code) {
+  if (goes_wide(port, code <= LATIN_1_MAX)) {
+    smelt_put_wide_code(port, code);
+    return;
+  }
   uint8_t bytes[UTF8_BYTES_MAX];
   smelt_put_bytes(port, bytes, (size_t)u8_uctomb(bytes, code, UTF8_BYTES_MAX));
 }
 
 void smelt_put_string(Port *port, value string, size_t start, size_t end) {
+  if (goes_wide(port, string_is_narrow(string))) {
+    smelt_put_wide_string(port, string, start, end);
+    return;
+  }
   if (smelt_is_ascii_range(string, start, end)) {
     smelt_put_bytes(port, narrow_chars(string) + start, end - start);
     return;
@@ -55,17 +72,25 @@ void smelt_put_string(Port *port, value string, size_t start, size_t end) {
   }
 }
 
-value smelt_write_char(value character, value port) {
+static __attribute__((noinline)) value write_code(uint32_t code, value port) {
   // Most characters that the inline path passes on are only not ASCII, and there is room for them.
   Port *state = port_state(port);
-  if (port_is_ready_for(state, WRITE_TEXT) && port_available(state) >= UTF8_BYTES_MAX) {
-    state->next += u8_uctomb(state->next, char_value(character), UTF8_BYTES_MAX);
+  if (port_is_ready_for(state, WRITE_TEXT) && port_available(state) >= UTF8_BYTES_MAX &&
+      !goes_wide(state, code <= LATIN_1_MAX)) {
+    state->next += u8_uctomb(state->next, code, UTF8_BYTES_MAX);
     return UNSPECIFIED;
   }
   state = smelt_begin_use(port, WRITE_TEXT, "write-char", 2);
   if (!state) return FAILED;
-  smelt_put_code(state, char_value(character));
+  smelt_put_code(state, code);
   return smelt_end_use(state, UNSPECIFIED);
+}
+
+value smelt_write_char(value character, value port) {
+  Port *state = port_state(port);
+  if (!wide_port_is_ready_for(state, WRITE_TEXT)) return write_code(char_value(character), port);
+  port_store_code(state, char_value(character));
+  return UNSPECIFIED;
 }
 
 value smelt_write_u8(value byte, value port) {

@@ -41,10 +41,11 @@ value smelt_make_port(PortUse use, const char *name) {
 }
 
 // `name` is a literal.
-static value open_in_memory(PortUse use, const char *name) {
+static value open_in_memory(PortUse use, TextForm form, const char *name) {
   value object = allocate_port(use, INNER_BUFFER_BYTES);
   Port *port = port_state(object);
   port->name = name;
+  port->form = form;
   port->has_inner_buffer = true;
   port->buffer = port->next = (uint8_t *)(port + 1);
   port->capacity = INNER_BUFFER_BYTES;
@@ -54,8 +55,8 @@ static value open_in_memory(PortUse use, const char *name) {
 }
 
 // A port with `length` bytes of input, which the caller fills in.
-static value open_input(PortUse use, const char *name, size_t length) {
-  value object = open_in_memory(use, name);
+static value open_input(PortUse use, TextForm form, const char *name, size_t length) {
+  value object = open_in_memory(use, form, name);
   Port *port = port_state(object);
   if (length > port->capacity && !smelt_grow_buffer(port, length)) return FAILED;
   smelt_set_port_end(port, port->buffer + length);
@@ -64,20 +65,29 @@ static value open_input(PortUse use, const char *name, size_t length) {
 
 value smelt_open_input_string(value string) {
   size_t count = object_length(string);
-  value port = open_input(READ_TEXT, "string", smelt_utf8_length(string, 0, count));
+  if (!string_is_narrow(string)) {
+    value port = open_input(READ_TEXT, TEXT_WIDE, "string", count * sizeof(uint32_t));
+    if (port != FAILED) smelt_copy_codes(string, 0, count, next_codes(port_state(port)));
+    return port;
+  }
+  value port = open_input(READ_TEXT, TEXT_UTF8, "string", smelt_utf8_length(string, 0, count));
   if (port != FAILED) smelt_encode_utf8(string, 0, count, port_state(port)->buffer);
   return port;
 }
 
 value smelt_open_input_bytevector(value bytevector) {
   size_t length = object_length(bytevector);
-  value port = open_input(READ_BYTES, "bytevector", length);
+  value port = open_input(READ_BYTES, TEXT_UTF8, "bytevector", length);
   if (port != FAILED) memcpy(port_state(port)->buffer, bytevector_bytes(bytevector), length);
   return port;
 }
 
-value smelt_open_output_string(void) { return open_in_memory(WRITE_TEXT, "string"); }
-value smelt_open_output_bytevector(void) { return open_in_memory(WRITE_BYTES, "bytevector"); }
+value smelt_open_output_string(void) {
+  return open_in_memory(WRITE_TEXT, TEXT_UTF8_UNTIL_WIDE, "string");
+}
+value smelt_open_output_bytevector(void) {
+  return open_in_memory(WRITE_BYTES, TEXT_UTF8, "bytevector");
+}
 
 static bool collects(const Port *port, PortUse use) {
   return port->descriptor == NO_DESCRIPTOR && port->uses == 1U << use;
@@ -87,6 +97,9 @@ value smelt_get_output_string(value port) {
   const Port *state = port_state(port);
   if (!collects(state, WRITE_TEXT))
     return smelt_fail_argument("get-output-string", 1, "a string output port", port);
+  if (state->form == TEXT_WIDE)
+    return smelt_string_from_codes((const uint32_t *)state->buffer,
+                                   port_used(state) / sizeof(uint32_t));
   return smelt_string_from_utf8((const char *)state->buffer, port_used(state));
 }
 

@@ -1,5 +1,6 @@
 // Ports. A port object points to its state outside the heap: a buffer, over a file descriptor or
-// over nothing more, for string and bytevector ports. Text in a buffer is always UTF-8.
+// over nothing more, for string and bytevector ports. Text in a buffer is UTF-8, except in a
+// string port with characters beyond Latin-1 (wide.c).
 //
 // This header has the primitives; buffer.h has what they are built from.
 #ifndef SMELT_RUNTIME_PORTS_PORT_H
@@ -21,6 +22,9 @@ enum {
 // When output leaves the buffer, besides when that is full.
 typedef enum { FLUSH_WHEN_FULL, FLUSH_EACH_LINE, FLUSH_ALWAYS } FlushPolicy;
 
+// What a buffer of text holds. The second is an output port that will become the third.
+typedef enum { TEXT_UTF8, TEXT_UTF8_UNTIL_WIDE, TEXT_WIDE } TextForm;
+
 enum { NO_DESCRIPTOR = -1 };
 
 // A byte of input, and how many lines, and columns of its own line, come before it.
@@ -41,6 +45,7 @@ typedef struct Port {
   int descriptor;
   unsigned uses;
   FlushPolicy flush_policy;
+  TextForm form;
   // A port that both reads and writes does one at a time, and keeps the other's settings here.
   struct {
     unsigned uses;

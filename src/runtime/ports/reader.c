@@ -263,6 +263,7 @@ static value read_datum(Reader *reader, Port *port, const SourceReader *source) 
 value smelt_read(value port) {
   Port *state = smelt_begin_use(port, READ_TEXT, "read", 1);
   if (!state) return FAILED;
+  if (state->form == TEXT_WIDE) smelt_encode_port(state);
   Reader reader;
   return smelt_end_use(state, read_datum(&reader, state, NULL));
 }

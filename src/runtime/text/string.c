@@ -31,16 +31,23 @@ value smelt_allocate_string(size_t length, uint32_t widest) {
   return string;
 }
 
+void smelt_copy_codes(value string, size_t start, size_t count, uint32_t *codes) {
+  if (!string_is_narrow(string)) {
+    memmove(codes, wide_chars(string) + start, count * sizeof *codes);
+    return;
+  }
+  const uint8_t *narrow = narrow_chars(string) + start;
+  for (size_t i = 0; i < count; i++) codes[i] = narrow[i];
+}
+
 // Makes the string able to hold characters up to `widest`. Returns false if there is no room.
 static bool accommodate(value string, uint32_t widest) {
   if (widest <= LATIN_1_MAX || !string_is_narrow(string)) return true;
   size_t length = object_length(string);
   value chars = allocate_wide_chars(length);
   if (chars == FAILED) return false;
-  uint8_t *narrow = narrow_chars(string);
-  uint32_t *wide = object_data(chars);
-  for (size_t i = 0; i < length; i++) wide[i] = narrow[i];
-  memset(narrow, 0, (length + sizeof(value) - 1) / sizeof(value) * sizeof(value));
+  smelt_copy_codes(string, 0, length, object_data(chars));
+  memset(narrow_chars(string), 0, (length + sizeof(value) - 1) / sizeof(value) * sizeof(value));
   *header_at(string, TAG_OBJECT) = HEADER(KIND_WIDE_STRING, length);
   object_slots(string)[0] = chars;
   smelt_remember_slots(object_slots(string), 1);
@@ -53,24 +60,41 @@ value smelt_widen_and_store(value string, size_t index, uint32_t code) {
   return UNSPECIFIED;
 }
 
-// A code that is wide only if one in the range is.
-static uint32_t widest_in(value string, size_t start, size_t count) {
-  if (string_is_narrow(string)) return LATIN_1_MAX;
-  const uint32_t *chars = wide_chars(string) + start;
+// A code that is wide only if one of these is.
+static uint32_t widest_of(const uint32_t *codes, size_t count) {
   for (size_t i = 0; i < count; i++)
-    if (chars[i] > LATIN_1_MAX) return chars[i];
+    if (codes[i] > LATIN_1_MAX) return codes[i];
   return LATIN_1_MAX;
+}
+
+static uint32_t widest_in(value string, size_t start, size_t count) {
+  return string_is_narrow(string) ? LATIN_1_MAX : widest_of(wide_chars(string) + start, count);
+}
+
+// The target must be able to hold the characters, and may overlap them.
+static void store_codes(value target, size_t at, const uint32_t *codes, size_t count) {
+  if (!string_is_narrow(target)) {
+    memmove(wide_chars(target) + at, codes, count * sizeof *codes);
+    return;
+  }
+  uint8_t *narrow = narrow_chars(target) + at;
+  for (size_t i = 0; i < count; i++) narrow[i] = (uint8_t)codes[i];
+}
+
+value smelt_string_from_codes(const uint32_t *codes, size_t count) {
+  value string = smelt_allocate_string(count, widest_of(codes, count));
+  if (string != FAILED) store_codes(string, 0, codes, count);
+  return string;
 }
 
 // The ranges may overlap, and the target must be able to hold the characters.
 static void move_chars(value target, size_t at, value source, size_t start, size_t count) {
   if (string_is_narrow(target) && string_is_narrow(source))
     memmove(narrow_chars(target) + at, narrow_chars(source) + start, count);
-  else if (!string_is_narrow(target) && !string_is_narrow(source))
-    memmove(wide_chars(target) + at, wide_chars(source) + start, count * sizeof(uint32_t));
+  else if (string_is_narrow(source))
+    smelt_copy_codes(source, start, count, wide_chars(target) + at);
   else
-    for (size_t i = 0; i < count; i++)
-      string_store_code(target, at + i, string_code_at(source, start + i));
+    store_codes(target, at, wide_chars(source) + start, count);
 }
 
 static void fill_chars(value string, uint32_t code, size_t start, size_t end) {

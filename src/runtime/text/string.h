@@ -56,6 +56,10 @@ INLINE size_t shared_start(value left, value right) {
 // An uninitialized string for characters up to `widest`. The result is FAILED if there is no room.
 value smelt_allocate_string(size_t length, uint32_t widest);
 
+// From and to 32-bit characters outside the heap.
+value smelt_string_from_codes(const uint32_t *codes, size_t count);
+void smelt_copy_codes(value string, size_t start, size_t count, uint32_t *codes);
+
 value smelt_widen_and_store(value string, size_t index, uint32_t code);
 
 INLINE value string_length(value string) { return make_index(object_length(string)); }
