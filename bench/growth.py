@@ -63,6 +63,11 @@ SHAPES: dict[str, tuple[int, Callable[[int], str]]] = {
         lambda n: "(write (list-ref '(" + repeat(n // 4, 's{i} "{i}" {i}.5 ({i})') + ") input))",
     ),
     "arguments": (10_000, lambda n: f"(write (length (list {repeat(n, '(+ input {i})')})))"),
+    "rotation": (
+        10_000,
+        lambda n: f"(let loop ((x0 input) {repeat(n, '(x{i} {i})')})"
+        f"(if (> x0 5) (write x0) (loop {repeat(n, 'x{i}')} x0)))",
+    ),
     "nesting": (9_000, lambda n: f"(write {repeat(n, '(let ((input (+ input {i})))')} input"
                 + ")" * (n + 1)),
 }

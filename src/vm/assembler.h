@@ -37,6 +37,13 @@ typedef struct {
 
 typedef ARRAY(uint8_t) ByteArray;
 
+// A register's part in the moves that a jump has yet to make. Between jumps it has none.
+typedef struct {
+  bool is_pending; // it is to be set
+  unsigned from;
+  unsigned readers;
+} Transfer;
+
 typedef struct {
   Arena *arena;
   Program *program;
@@ -52,6 +59,7 @@ typedef struct {
   Registers registers;
   // Constants are loaded into registers past the frame, which last for one instruction.
   unsigned next_scratch;
+  Transfer *transfers;        // by register
   const Block **destinations; // by block: where control really goes, past blocks that only jump
 
   ByteArray code, pauses; // a pause's offsets are as yet into these

@@ -72,37 +72,43 @@ static void emit_switch(Assembler *assembler, const Block *block) {
 
 // Jumps.
 
-typedef struct {
-  unsigned to, from;
-} Move;
-
 static bool is_in_place(const Assembler *assembler, const Node *argument, const Node *parameter) {
   return !is_static(argument) &&
          register_of(assembler, argument) == register_of(assembler, parameter);
 }
 
+// Makes the move into a register if no other still reads that, then those that waited for it.
+static void emit_chain(Assembler *assembler, unsigned to) {
+  Transfer *transfers = assembler->transfers;
+  for (; transfers[to].is_pending && !transfers[to].readers; to = transfers[to].from) {
+    emit_move(assembler, to, transfers[to].from);
+    transfers[to].is_pending = false;
+    transfers[transfers[to].from].readers--;
+  }
+}
+
+static void plan_move(Assembler *assembler, unsigned to, unsigned from) {
+  assembler->transfers[to].is_pending = true;
+  assembler->transfers[to].from = from;
+  assembler->transfers[from].readers++;
+}
+
 // The parameters are all set at once, so a register is written only when no move still reads it.
 static void emit_moves(Assembler *assembler, Nodes arguments, Nodes parameters) {
-  ARRAY(Move) moves = {0};
   FOR_EACH (argument, arguments)
     if (!is_static(argument) && !is_in_place(assembler, argument, parameters.items[argument_index]))
-      PUSH(assembler->arena, moves,
-           (Move){register_of(assembler, parameters.items[argument_index]),
-                  register_of(assembler, argument)});
-  while (moves.count) {
-    size_t before = moves.count;
-    for (size_t index = moves.count; index--;) {
-      bool is_read = false;
-      FOR_EACH (other, moves) is_read |= other.from == moves.items[index].to;
-      if (is_read) continue;
-      emit_move(assembler, moves.items[index].to, moves.items[index].from);
-      moves.items[index] = LAST(moves);
-      moves.count--;
-    }
-    if (moves.count < before) continue;
-    // Only cycles are left, and a spare register opens one.
-    emit_move(assembler, assembler->next_scratch, moves.items[0].from);
-    moves.items[0].from = assembler->next_scratch;
+      plan_move(assembler, register_of(assembler, parameters.items[argument_index]),
+                register_of(assembler, argument));
+  FOR_EACH (parameter, parameters) emit_chain(assembler, register_of(assembler, parameter));
+  // Only cycles are left, and the register past the frame opens each.
+  FOR_EACH (parameter, parameters) {
+    unsigned to = register_of(assembler, parameter), spare = assembler->registers.count;
+    if (!assembler->transfers[to].is_pending) continue;
+    unsigned from = assembler->transfers[to].from;
+    emit_move(assembler, spare, from);
+    assembler->transfers[from].readers--;
+    plan_move(assembler, to, spare);
+    emit_chain(assembler, from);
   }
   FOR_EACH (argument, arguments)
     if (is_static(argument))
@@ -289,6 +295,7 @@ void emit_function(Assembler *assembler) {
   assembler->registers = allocate_registers(assembler->arena, function);
   if (assembler->registers.count > REGISTERS_MAX) return;
   assembler->next_scratch = assembler->registers.count;
+  assembler->transfers = NEW_ARRAY(assembler->arena, Transfer, assembler->registers.count + 1);
   assembler->block_offsets = NEW_ARRAY(assembler->arena, size_t, blocks.count);
   assembler->destinations = NEW_ARRAY(assembler->arena, const Block *, blocks.count);
   for (size_t index = blocks.count; index--;) {
