@@ -36,7 +36,8 @@ COMPILE := $(CC) $(LANGUAGE_FLAGS) -ffunction-sections -fdata-sections -fno-pie 
 LINK := $(CC) -no-pie -Wl,--gc-sections -Wl,--as-needed $(CFLAGS) $(LDFLAGS)
 # Every file must leave the heap pointer's register alone, even if only its callees allocate.
 MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
-PIN_FLAGS := -DSMELT_PIN_HEAP $(if $(filter x86_64%,$(MACHINE)),-ffixed-r15)
+# src/runtime/mutator.h gives the reason for -fno-ipa-ra.
+PIN_FLAGS := -DSMELT_PIN_HEAP -fno-ipa-ra $(if $(filter x86_64%,$(MACHINE)),-ffixed-r15)
 PIN_FLAGS += $(if $(filter aarch64%,$(MACHINE)),-ffixed-x28)
 IS_GCC := $(if $(shell $(CC) -dM -E -x c /dev/null 2>/dev/null | grep __clang__),,yes)
 

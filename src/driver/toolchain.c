@@ -190,7 +190,7 @@ static Words compile_command(const Build *build, size_t number) {
   else
     add_all(arena, &command, path_hiding_flags(build));
   ADD(arena, &command, "-pipe", "-I", in_home(build, "include"));
-  if (build->pins_heap) ADD(arena, &command, "-DSMELT_PIN_HEAP");
+  if (build->pins_heap) ADD(arena, &command, "-DSMELT_PIN_HEAP", "-fno-ipa-ra"); // see mutator.h
   add_list(arena, &command, emitted_c_flags);
   if (build->is_gcc) add_list(arena, &command, emitted_c_flags_for_gcc);
   ADD(arena, &command, "-MMD", "-MP"); // see note_inputs_of_tools

@@ -57,6 +57,9 @@ extern Mutator smelt;
 // GCC can keep the heap pointer in a register. The runtime is built both ways, and a program is
 // linked with the one that its compiler matches. The register survives calls into other libraries
 // but is garbage inside their callbacks and in signal handlers, which must not allocate.
+//
+// Such code must be compiled with -fno-ipa-ra. Otherwise GCC takes the register for undefined after
+// a call of a pure function in the same file, and GCC 16 then moves a read of it past a write.
 #if defined(SMELT_PIN_HEAP) && defined(__x86_64__)
 register uintptr_t heap_pointer __asm__("r15");
 #elif defined(SMELT_PIN_HEAP) && defined(__aarch64__)
