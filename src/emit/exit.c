@@ -1,4 +1,5 @@
 // Exits as C: gotos, calls and returns, and the polls that go with them.
+#include <limits.h>
 #include <string.h>
 
 #include "emit/emitter.h"
@@ -10,6 +11,25 @@ static const Node *add_temporary(Writer *writer, Representation representation) 
   node->index = (unsigned)writer->nodes.count;
   PUSH(writer->emitter->arena, writer->nodes, node);
   return node;
+}
+
+// Which places of the array `kept` hold one of `saved`, as `smelt_copy_live_values` takes that. The
+// others must stay out of the frame, or it would keep, say, the head of a stream being walked.
+static const char *live_runs_text(Writer *writer, Nodes saved) {
+  Arena scratch = {0};
+  bool *is_saved = NEW_ARRAY(&scratch, bool, writer->kept_count + 1);
+  FOR_EACH (node, saved) is_saved[kept_place(writer, node)] = true;
+  ARRAY(char) runs = {0};
+  unsigned place = 1;
+  for (bool is_live = true; place <= writer->kept_count; is_live = !is_live) {
+    unsigned first = place;
+    while (place <= writer->kept_count && place - first < UCHAR_MAX && is_saved[place] == is_live)
+      place++;
+    PUSH(&scratch, runs, (char)(place - first));
+  }
+  const char *text = string_literal(writer->emitter->arena, runs.items, runs.count);
+  arena_free(&scratch);
+  return text;
 }
 
 void print_poll(Writer *writer, const char *condition, const Origin *origin, Nodes saved,
@@ -42,7 +62,8 @@ void print_poll(Writer *writer, const char *condition, const Origin *origin, Nod
             convert(writer, TEXT(writer, "saved_%s", place), stored, node->representation));
   }
   if (writer->kept_count)
-    LINE(writer, "  smelt_copy_values(frame_slots(%zu), kept, %u);", raw_count, writer->kept_count);
+    LINE(writer, "  smelt_copy_live_values(frame_slots(%zu), kept, %u, %s);", raw_count,
+         writer->kept_count, live_runs_text(writer, saved));
   check_object_size(writer, raw + 1 + slot);
   LINE(writer, "  SUSPEND(FRAME(%u, %zu, %zu));", site, raw, slot);
   LINE(writer, "}");

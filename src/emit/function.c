@@ -134,8 +134,8 @@ static void print_shared_exit(Writer *writer, const char *label, const char *cal
 }
 
 // Saving n values at each of n calls, as a long list of computed elements needs, would take code in
-// proportion to n squared. Where that threatens, the long-lived values go in an array that is saved
-// whole.
+// proportion to n squared. Where that threatens, the long-lived values go in an array that one call
+// saves.
 static void choose_kept(Writer *writer) {
   enum { SAVES_MAX = 3000, LONG_LIVED = 16 };
   unsigned *saves = NEW_ARRAY(writer->emitter->arena, unsigned, writer->nodes.count);

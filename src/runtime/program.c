@@ -10,6 +10,13 @@ void smelt_copy_values(value *target, const value *source, size_t count) {
   memcpy(target, source, count * sizeof(value));
 }
 
+void smelt_copy_live_values(value *target, const value *source, size_t count, const char *runs) {
+  size_t index = 0;
+  for (bool is_live = true; index < count; is_live = !is_live)
+    for (size_t end = index + (unsigned char)*runs++; index < end; index++)
+      target[index] = is_live ? source[index] : FALSE;
+}
+
 void smelt_main(const BuiltProgram *program, int argument_count, char **arguments) {
   smelt_initialize_heap();
   smelt_code = program->code;

@@ -61,6 +61,9 @@ _Noreturn void smelt_main(const BuiltProgram *program, int argument_count, char 
   if (!(fact)) __builtin_unreachable()
 
 void smelt_copy_values(value *target, const value *source, size_t count);
+// Copies only the live values, and puts #f for the others. The bytes of `runs` are the lengths of
+// runs of live and of dead values in turn.
+void smelt_copy_live_values(value *target, const value *source, size_t count, const char *runs);
 
 // The caller fills in the slots.
 INLINE value allocate_tagged(Header header, size_t words, Tag tag) {
