@@ -317,8 +317,25 @@ static bool may_read_stale_element(const Pipe *pipe, unsigned mark) {
   return false;
 }
 
+static bool uses_older_object(const Pipe *pipe, const Node *node) {
+  FOR_EACH (used, node->operands)
+    if (!is_static(used) && used != pipe->container && used->type.kinds & KINDS_IN_SPACES &&
+        dominates(used->block, pipe->start))
+      return true;
+  return false;
+}
+
+// In step, the objects that the producer is given stay alive while the consumer runs.
+static bool holds_objects(const Pipe *pipe) {
+  FOR_EACH (block, pipe->producer)
+    FOR_EACH_NODE (node, block)
+      if (uses_older_object(pipe, node)) return true;
+  return uses_older_object(pipe, pipe->start->exit);
+}
+
 bool may_interleave(Pipe *pipe) {
   Effects producing = effects_of_side(pipe, PRODUCER, pipe->producer);
+  if (holds_objects(pipe)) producing.reads |= STATE_LINKS;
   bool has_tail = pipe->end && pipe->end->operands.items[1] != constant_node(pipe->program, NIL);
   if (has_tail) producing.reads |= STATE_PAIRS;
 

@@ -68,6 +68,8 @@ static Obstacle find_conflict(const Pipe *pipe) {
     const Node *reader = find_effect(pipe, !side, (Effects){.reads = shared});
     if (writer && !(shared & ~STATE_OF_CONTINUATIONS))
       return (Obstacle){writer, "may capture a continuation"};
+    if (writer && shared == STATE_LINKS)
+      return (Obstacle){writer, "may add to an object that fusing would keep alive for longer"};
     if (writer)
       return (Obstacle){writer, SAY(journal, "may change what %s reads",
                                     reader ? node_text(journal, reader, from) : "the other stage")};

@@ -1,5 +1,7 @@
 #include "optimize/tools/effects.h"
 
+#include "optimize/flow/spaces.h"
+
 static unsigned state_touched(const Node *node) {
   const Primitive *primitive = node->primitive;
   if (primitive->id == PRIMITIVE_box_ref || primitive->id == PRIMITIVE_box_set) return STATE_BOXES;
@@ -12,6 +14,13 @@ static unsigned state_touched(const Node *node) {
   case TYPE_ANY: return STATE_ALL & ~STATE_OF_CONTINUATIONS;
   default: return STATE_OTHER;
   }
+}
+
+static bool stores_object(const Node *node) {
+  Nodes stored = operands_from(node, 1);
+  FOR_EACH (used, stored)
+    if (resolve(used)->type.kinds & KINDS_IN_SPACES) return true;
+  return false;
 }
 
 Effects effects_of(const Program *program, const Node *node) {
@@ -41,6 +50,7 @@ Effects effects_of(const Program *program, const Node *node) {
         node->primitive->arguments[0] == TYPE_ANY && !is_primitive(node, PRIMITIVE_box_set)
             ? STATE_OTHER
             : state_touched(node);
+  if (effects.writes & ~STATE_OTHER && stores_object(node)) effects.writes |= STATE_LINKS;
   return effects;
 }
 

@@ -17,7 +17,10 @@ typedef enum {
   STATE_IDENTITY = 1 << 6,
   // Globals that only their definitions store. A continuation may run a definition again.
   STATE_DEFINITIONS = 1 << 7,
-  STATE_ALL = (1 << 8) - 1,
+  // What an object keeps alive. Storing another object in it writes this, and holding on to it
+  // reads this: a queue takes constant space only if nothing holds its first link.
+  STATE_LINKS = 1 << 8,
+  STATE_ALL = (1 << 9) - 1,
   STATE_OF_CONTINUATIONS = STATE_IDENTITY | STATE_DEFINITIONS,
 } State;
 
