@@ -14,6 +14,7 @@
 #include "optimize/fusion/fuse.h"
 
 #include "ir/graph.h"
+#include "optimize/flow/spaces.h"
 #include "optimize/loops/nest.h"
 #include "optimize/passes.h"
 #include "optimize/simplify/fold.h"
@@ -24,6 +25,7 @@
 typedef struct {
   Block *target;
   Nodes saved;
+  Blocks suspending; // those that save a jump to it
 } Resumption;
 
 typedef struct {
@@ -63,6 +65,46 @@ static void suspend(Coroutine *coroutine, Block *block) {
   FOR_EACH (argument, block->exit->operands)
     assign(pipe, block, coroutine->resumptions.items[number].saved.items[argument_index], argument);
   assign(pipe, block, coroutine->state, constant_node(pipe->program, make_index(number)));
+  PUSH(pipe->arena, coroutine->resumptions.items[number].suspending, block);
+}
+
+static void mark_nodes(Nodes nodes, unsigned mark) {
+  FOR_EACH (node, nodes) node->mark = mark;
+}
+
+// The variables in which some resumption needs an object. `live` is by block index, from before the
+// loops were joined.
+static Nodes find_held_objects(const Coroutine *coroutine, const Nodes *live) {
+  const Pipe *pipe = coroutine->pipe;
+  Nodes held = {0};
+  unsigned seen = fresh_mark(pipe->program);
+  FOR_EACH (resumption, coroutine->resumptions) {
+    FOR_EACH (parameter, resumption.target->parameters)
+      if (parameter->type.kinds & KINDS_IN_SPACES)
+        PUSH(pipe->arena, held, resumption.saved.items[parameter_index]);
+    FOR_EACH (node, live[resumption.target->index]) {
+      if (node->mark != seen && node->op != OP_SELF && node->type.kinds & KINDS_IN_SPACES)
+        PUSH(pipe->arena, held, node);
+      node->mark = seen;
+    }
+  }
+  return held;
+}
+
+// To the later passes any resumption may come next, so they would keep alive what only another one
+// needs, such as an early pair of a stream.
+static void forget_other_resumptions(const Coroutine *coroutine, const Nodes *live) {
+  const Pipe *pipe = coroutine->pipe;
+  Nodes held = find_held_objects(coroutine, live);
+  FOR_EACH (next, coroutine->resumptions) {
+    unsigned needed = fresh_mark(pipe->program);
+    mark_nodes(next.saved, needed);
+    mark_nodes(live[next.target->index], needed);
+    mark_nodes(live[pipe->after->index], needed);
+    FOR_EACH (variable, held)
+      FOR_EACH (block, next.suspending)
+        if (variable->mark != needed) assign(pipe, block, variable, zero(pipe));
+  }
 }
 
 static Block *make_resume(Coroutine *coroutine) {
@@ -89,11 +131,11 @@ static void yield(Coroutine *coroutine, Node *emit) {
   Program *program = pipe->program;
   Block *block = emit->block;
   Node *element = LAST(emit->operands);
-  if (emit != LAST(block->body) || block->exit->op != OP_JUMP) split_after(program, emit);
   block->body.count--;
-  if (pipe->list)
-    element = append_primitive(program, block, PRIMITIVE_cons, emit->origin,
-                               NODES(element->operands.items[0], coroutine->marker));
+  // A vector's element gets another name, since its own may be forgotten before the jump.
+  element = pipe->list ? append_primitive(program, block, PRIMITIVE_cons, emit->origin,
+                                          NODES(element->operands.items[0], coroutine->marker))
+                       : append_node(program, block, OP_COPY, emit->origin, NODES(element));
   suspend(coroutine, block);
   set_jump(program, block, emit->origin, coroutine->receive, NODES(element));
 }
@@ -156,6 +198,12 @@ static void join_loops(Pipe *pipe) {
     FOR_EACH (node, block->body)
       if (node != pipe->list) assign(pipe, pipe->start, node, zero(pipe));
   }
+  FOR_EACH (emit, pipe->emits)
+    if (emit != LAST(emit->block->body) || emit->block->exit->op != OP_JUMP)
+      split_after(program, emit);
+  order_blocks(program, pipe->function);
+  const Nodes *live =
+      find_live_nodes(pipe->arena, pipe->function, number_nodes(pipe->arena, pipe->function));
   Block *asking = pipe->take->block;
   size_t place = 0;
   while (asking->body.items[place] != pipe->take) place++;
@@ -164,6 +212,7 @@ static void join_loops(Pipe *pipe) {
 
   suspend(&coroutine, pipe->start);
   FOR_EACH (emit, pipe->emits) yield(&coroutine, emit);
+  forget_other_resumptions(&coroutine, live);
   set_jump(program, pipe->start, pipe->start->exit->origin, pipe->after, NO_NODES);
   Block *resume = make_resume(&coroutine);
   set_jump(program, asking, pipe->take->origin, resume, NO_NODES);
