@@ -73,6 +73,18 @@ class Limits(Workspace):
             self.assert_accepted(f"{start}(write (list-tail {table} 6998))", "(-6998 -6999)")
         self.assert_refused(body(6000), r"main.scm:2:\d+", "too many values at once", engines=1)
 
+    def test_loops_that_each_start_from_the_last(self) -> None:
+        loops = "".join(
+            f"(do ((i{k} 0 (+ i{k} 1)) (j{k} j{k - 1} (+ j{k} j{k - 1}))) ((= i{k} n))"
+            for k in range(1, 32)
+        )
+        nest = f"(do ((i 0 (+ i 1)) (j0 1 (* j0 2))) ((= i n)) {loops} (vector-set! v j31 7)"
+        self.assert_accepted(
+            f"(define (fill v n) {nest}{')' * 32} v)"
+            "(write (fill (vector 1 2 3) (length (command-line))))",
+            "#(1 7 3)",
+        )
+
     def test_length_is_not_nesting(self) -> None:
         count = 2 * NESTING_MAX
         clauses = "".join(f"((eq? x 'a{i}) {i})" for i in range(count))

@@ -129,8 +129,11 @@ Polynomial *polynomial_of(Nest *nest, Node *node, const Block *user) {
                : NULL;
   Polynomial *polynomial = map_get(&nest->polynomials, node);
   if (!polynomial) {
-    polynomial = derive(nest, node);
-    if (!polynomial) return NULL;
+    polynomial = map_get(&nest->rejected, node) ? NULL : derive(nest, node);
+    if (!polynomial) {
+      map_put(&nest->arena, &nest->rejected, node, node);
+      return NULL;
+    }
     map_put(&nest->arena, &nest->polynomials, node, polynomial);
     PUSH(&nest->arena, nest->affine, node);
   }

@@ -34,6 +34,7 @@ typedef struct {
   Arena arena;
   ARRAY(Level) levels; // outer loops first
   Map polynomials;     // for the nodes of the nest that are in `affine`
+  Map rejected;        // the nodes found not to be polynomials, lest they be tried again and again
   Nodes affine;        // the nodes that will be computed from the counters instead
 } Nest;
 
