@@ -125,5 +125,8 @@ value smelt_atan2(value y, value x) {
     run = smelt_rational_to_scaled_double(x, &run_exponent);
     if (run != 0) rise = scalbln(rise, rise_exponent - run_exponent);
   }
+  // An exact zero is on neither side of the vertical axis, so R7RS puts the angle on that axis,
+  // where C's would lie along the other.
+  if (x == EXACT_ZERO && rise == 0) return make_flonum(copysign(M_PI_2, rise));
   return make_flonum(atan2(rise, run));
 }

@@ -33,6 +33,9 @@
 
 (show (exp 0) (log 1) (sin 0) (cos 0) (acos 1) (atan 0 1) (log 0) (log 1000 10) (log 4096 2) (atan -0.0 1))
 ; expect: (1 0 0 1 0 0 -inf.0 3.0 12.0 -0.0)
+;; Over an exact zero, the sign of a zero picks the angle, as in the last two rows of R7RS's table.
+(show (atan 0.0 0) (atan (hide -0.0) 0) (atan (hide 0.0) (hide 0)) (atan (hide -0.0) 0.0))
+; expect: (1.5707963267948966 -1.5707963267948966 1.5707963267948966 -0.0)
 (show-each log '(0.0) '(-0.0))
 ; expect: (-inf.0 -inf.0+3.141592653589793i)
 (show-each sqrt '(2) '(-4.0) '(-0.0) '(-1.0-0.0i) (list (+ huge 1)))
