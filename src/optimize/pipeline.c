@@ -47,8 +47,7 @@ const Pass passes[] = {
     SIMPLIFY_CLOSED("unbox"),
 
     // This needs the code that cannot be reached to be gone. The calls that it makes direct can
-    // then
-    // be unboxed in their turn.
+    // then be unboxed in their turn.
     FLOW(ONCE),
     PASS(ONCE, "defunctionalize", defunctionalize),
     FLOW(ONCE),
