@@ -23,6 +23,7 @@
 #include "runtime/data/hash_index.h"
 #include "runtime/data/numeric_vector.h"
 #include "runtime/foreign/foreign.h"
+#include "runtime/ports/defaults.h"
 #include "runtime/ports/port.h"
 #include "runtime/ports/printer.h"
 #include "runtime/ports/reader.h"

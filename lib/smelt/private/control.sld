@@ -6,7 +6,7 @@
   (export apply call-with-current-continuation (rename call-with-current-continuation call/cc)
           call-with-values dynamic-wind error guard make-parameter parameterize raise
           raise-continuable with-exception-handler
-          %make-parameter %unwind-all make-settable-parameter)
+          %make-parameter %unwind-all make-port-parameter make-settable-parameter)
   (begin
     ;; The parts of the dynamic environment, numbered as in src/runtime/mutator.h. Each is a list,
     ;; innermost first, and a continuation restores all three.
@@ -163,31 +163,47 @@
       (key inquiry-key set-inquiry-key!)
       (converter inquiry-converter set-inquiry-converter!))
 
-    (define (answer-inquiry inquiry key converter)
-      (unless (inquiry? inquiry) (error "a parameter takes no arguments, got" inquiry))
-      (set-inquiry-key! inquiry key)
-      (set-inquiry-converter! inquiry converter))
+    ;; What a parameter does with an argument. Any but an inquiry is the new value of its current
+    ;; binding.
+    (define (take-arguments arguments key converter set-default!)
+      (let ((object (car arguments)))
+        (cond ((pair? (cdr arguments))
+               (error "a parameter takes one argument at most, got" arguments))
+              ((inquiry? object)
+               (set-inquiry-key! object key)
+               (set-inquiry-converter! object converter))
+              (else (let ((converted (converter object)))
+                      (unless (%set-parameter! key converted) (set-default! key converted)))))))
 
-    (define (%make-parameter key default converter)
-      (case-lambda
-        (() (%parameter-value key (default)))
-        ((inquiry) (answer-inquiry inquiry key converter))))
+    (define (set-boxed-default! key object) (%box-set! key object))
 
     (define make-parameter
       (case-lambda
         ((initial) (make-parameter initial (lambda (object) object)))
         ((initial converter)
          (check-procedure 'make-parameter 2 converter)
-         (let ((default (converter initial)))
-           (%make-parameter (list 'key) (lambda () default) converter)))))
+         (let ((key (%box (converter initial))))
+           (lambda arguments
+             (if (null? arguments)
+                 (%boxed-parameter-value key)
+                 (take-arguments arguments key converter set-boxed-default!)))))))
 
-    ;; SRFI 39's kind, whose current binding is changed by calling it with a value.
-    (define (make-settable-parameter initial converter)
-      (let ((cell (make-parameter initial (lambda (object) (vector (converter object))))))
-        (case-lambda
-          (() (vector-ref (cell) 0))
-          ((object)
-           (if (inquiry? object) (cell object) (vector-set! (cell) 0 (converter object)))))))
+    (define make-settable-parameter make-parameter)
+
+    ;; The current ports have the keys 0, 1 and 2.
+    (define (make-port-parameter key converter)
+      (lambda arguments
+        (if (null? arguments)
+            (%parameter-value key (%default-port key))
+            (take-arguments arguments key converter %set-default-port!))))
+
+    ;; A parameter that calls `default` for its value until it is bound or set.
+    (define (%make-parameter key default converter)
+      (lambda arguments
+        (if (null? arguments)
+            (%parameter-value key (default))
+            (take-arguments arguments key converter
+                            (lambda (key converted) (set! default (lambda () converted)))))))
 
     (define (remove-binding binding bindings)
       (if (eq? binding (car bindings))

@@ -46,6 +46,15 @@ value smelt_find_parameter(value key, value otherwise) {
   return otherwise;
 }
 
+bool smelt_set_parameter(value key, value contents) {
+  for (value rest = smelt.dynamic[DYNAMIC_PARAMETERS]; rest != NIL; rest = cdr(rest))
+    if (car(car(rest)) == key) {
+      set_cdr(car(rest), contents);
+      return true;
+    }
+  return false;
+}
+
 bool smelt_is_continuation(value procedure) {
   return procedure_code(procedure) == (Code)call_continuation;
 }

@@ -3,6 +3,7 @@
 #ifndef SMELT_RUNTIME_CONTROL_CONTINUATION_H
 #define SMELT_RUNTIME_CONTROL_CONTINUATION_H
 
+#include "runtime/data/box.h"
 #include "runtime/memory/heap.h"
 
 // The Scheme procedures that the runtime calls (primitives/control.def).
@@ -32,6 +33,10 @@ INLINE value parameter_value(value key, value otherwise) {
   return LIKELY(smelt.dynamic[DYNAMIC_PARAMETERS] == NIL) ? otherwise
                                                           : smelt_find_parameter(key, otherwise);
 }
+
+INLINE value boxed_parameter_value(value key) { return parameter_value(key, box_ref(key)); }
+
+bool smelt_set_parameter(value key, value contents);
 
 INLINE bool can_capture(void) { return true; }
 value smelt_call_with_continuation(value receiver);

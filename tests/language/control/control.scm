@@ -63,7 +63,6 @@
       (parameterize () (level)))
 ; expect: ((19999 -1) (3 -4) 0)
 (show-error (parameterize ((5 1)) 0)) ; expect: parameterize: expected a parameter, got 5
-(show-error (level 1)) ; expect: a parameter takes no arguments, got 1
 
 (show (apply list 1 2 '(3)) (apply list '()) (force 1) (promise? (force (delay (delay 1)))))
 ; expect: ((1 2 3) () 1 #t)
