@@ -12,9 +12,19 @@ INLINE double unforeseen(double number) {
   return number;
 }
 
+// GCC's vectorizer fuses products with sums in spite of -ffp-contract=off. It makes products of
+// `x + x` and `x / 2` too, so the barrier is on the terms of sums. It costs no instruction.
+INLINE double unfused(double term) {
+#if __GNUC__ >= 12
+  return __builtin_assoc_barrier(term);
+#else
+  return term;
+#endif
+}
+
 INLINE double flonum_identity(double number) { return number; }
-INLINE double flonum_add(double left, double right) { return left + right; }
-INLINE double flonum_subtract(double left, double right) { return left - right; }
+INLINE double flonum_add(double left, double right) { return unfused(left) + unfused(right); }
+INLINE double flonum_subtract(double left, double right) { return unfused(left) - unfused(right); }
 INLINE double flonum_multiply(double left, double right) { return left * right; }
 INLINE double flonum_divide(double left, double right) { return left / right; }
 INLINE double flonum_negate(double number) { return -number; }
