@@ -165,7 +165,7 @@ bool advises_syntax(Advice advice, Expander *expander) {
   const Binding *binding = advice.binding;
   if (advice.path) {
     const Library *library = find_built_in_library(expander, advice.path, (Position){0});
-    binding = map_get(&library->exports_by_name, advice.name);
+    binding = settle_binding(map_get(&library->exports_by_name, advice.name));
   }
   return binding && (binding->kind == BINDING_MACRO || binding->kind == BINDING_SPECIAL_FORM);
 }

@@ -80,10 +80,54 @@ static const Library *import_library(Syntax *name, const Scope *scope) {
   return library;
 }
 
+typedef struct DeferredImport {
+  Expander *expander;
+  const char *path;
+  const Syntax *name;
+  Binding *binding; // once it is known
+} DeferredImport;
+
+Binding *settle_binding(Binding *binding) {
+  if (!binding || binding->kind != BINDING_DEFERRED) return binding;
+  DeferredImport *import = binding->deferred;
+  if (!import->binding) {
+    const Library *library =
+        find_built_in_library(import->expander, import->path, import->name->position);
+    import->binding = settle_binding(map_get(&library->exports_by_name, import->name->name));
+  }
+  return import->binding;
+}
+
+// Built-in libraries are known to be right, and a thorough expansion checks that they are.
+static bool is_trusted(const Scope *scope) {
+  return scope->top_level->is_built_in && !scope->expander->is_thorough;
+}
+
+static bool names_library(Syntax *set, Pool *pool) {
+  Syntaxes parts;
+  return !syntax_elements(pool, set, &parts) || !is_modified_set(parts);
+}
+
+static Exports defer_imports(Syntax *library, Syntaxes names, const Scope *scope) {
+  Pool *pool = scope->pool;
+  const char *path = library_path(pool, library);
+  Exports result = {0};
+  FOR_EACH (name, names) {
+    DeferredImport *import = NEW(pool->arena, DeferredImport);
+    *import = (DeferredImport){.expander = scope->expander, .path = path, .name = name};
+    PUSH(pool->arena, result,
+         (Export){name->name, new_binding(pool, (Binding){BINDING_DEFERRED, .deferred = import})});
+  }
+  return result;
+}
+
 static Exports evaluate_set(Syntax *set, Scope *scope) {
   Syntaxes parts;
   if (!syntax_elements(scope->pool, set, &parts) || !is_modified_set(parts))
     return import_library(set, scope)->exports;
+  if (is_trusted(scope) && is_spelled(parts.items[0], "only") &&
+      names_library(parts.items[1], scope->pool))
+    return defer_imports(parts.items[1], syntaxes_after(parts, 2), scope);
   enter_form(scope->expander, set->position);
   Exports inner = evaluate_set(parts.items[1], scope);
   leave_form(scope->expander);
@@ -95,27 +139,21 @@ static Exports evaluate_set(Syntax *set, Scope *scope) {
   return add_prefix(inner, spelling_of(parts.items[2], set), scope->pool->arena);
 }
 
-// Built-in libraries are known not to conflict, so they save start-up time by not copying names.
-static bool can_share_exports(Syntax *set, const Scope *scope) {
-  Syntaxes parts;
-  return scope->top_level->is_built_in && !scope->expander->is_thorough &&
-         syntax_elements(scope->pool, set, &parts) && !is_modified_set(parts);
-}
-
 void import_sets(Syntaxes sets, Scope *scope) {
   Map *imports = &scope->top_level->imports;
   FOR_EACH (set, sets) {
-    if (can_share_exports(set, scope)) {
+    // Its names are known not to conflict, so it saves start-up time by not copying them.
+    if (is_trusted(scope) && names_library(set, scope->pool)) {
       const Library *library = require_library(set, scope);
       PUSH(scope->pool->arena, scope->top_level->fallbacks, &library->exports_by_name);
       continue;
     }
     Exports exports = evaluate_set(set, scope);
     FOR_EACH (export, exports) {
-      const Binding *earlier = map_get(imports, export.name);
+      Binding *earlier = map_get(imports, export.name);
       if (scope->top_level->is_open)
         rebind_name(scope, export.name, NULL); // the latest meaning holds
-      else if (earlier && earlier != export.binding)
+      else if (earlier && settle_binding(earlier) != settle_binding(export.binding))
         syntax_error(set->position, "%s is imported twice, with different meanings",
                      name_text(export.name));
       map_put(scope->expander->pool.arena, imports, export.name, export.binding);

@@ -193,8 +193,8 @@ const Library *find_built_in_library(Expander *expander, const char *path, Posit
 Expression *refer_to_built_in(Origin origin, Expander *expander, const char *path,
                               const char *name) {
   const Library *library = find_built_in_library(expander, path, origin.position);
-  return refer_to_binding(origin,
-                          map_get(&library->exports_by_name, name_of_symbol(smelt_symbol(name))));
+  Binding *binding = map_get(&library->exports_by_name, name_of_symbol(smelt_symbol(name)));
+  return refer_to_binding(origin, settle_binding(binding));
 }
 
 bool library_exists(Syntax *name, const Scope *scope) {

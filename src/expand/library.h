@@ -61,6 +61,11 @@ void add_library_forms(Arena *arena, Library *library, Expressions *forms);
 // Marks as assigned the variables that the library's macros might assign in code yet unseen.
 void allow_assignments_by_macros(const Library *library);
 
+// A built-in library that imports (only LIBRARY name ...) does not read LIBRARY until one of those
+// names is looked up. Until then the name has a deferred binding, which may be exported in turn.
+// This gives the real one, and returns anything else as it is (import.c).
+Binding *settle_binding(Binding *binding);
+
 // Adds what each import set names to the top level of `scope` (import.c).
 void import_sets(Syntaxes sets, Scope *scope);
 

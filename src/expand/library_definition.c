@@ -68,7 +68,10 @@ static Export resolve_export(Syntax *specification, const Scope *scope) {
   }
   if (!is_identifier(inner) || !is_identifier(outer))
     syntax_error(specification->position, "an export is a name or (rename inner outer)");
-  Binding *binding = binding_of(inner, scope);
+  // An import is passed on as it is, so that a deferred one stays so.
+  Binding *binding = map_get(&scope->top_level->imports, inner->name);
+  if (!binding || !scope->top_level->is_built_in || map_get(&scope->bindings, inner->name))
+    binding = binding_of(inner, scope);
   if (!binding) {
     report_unbound(inner, scope,
                    arena_format(scope->pool->arena,

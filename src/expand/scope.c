@@ -1,6 +1,7 @@
 #include "expand/scope.h"
 
 #include "expand/build.h"
+#include "expand/library.h"
 #include "syntax/diagnostic.h"
 
 static uint64_t scope_count;
@@ -70,7 +71,7 @@ Meaning resolve_name(Name *name, const Scope *scope) {
   Binding *binding = map_get(&scope->top_level->imports, name);
   for (size_t index = 0; !binding && index < scope->top_level->fallbacks.count; index++)
     binding = map_get(scope->top_level->fallbacks.items[index], name);
-  return (Meaning){binding, true, scope->outermost, name};
+  return (Meaning){settle_binding(binding), true, scope->outermost, name};
 }
 
 Binding *binding_of(const Syntax *syntax, const Scope *scope) {

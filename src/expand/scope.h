@@ -13,6 +13,7 @@ typedef enum {
   BINDING_SPECIAL_FORM,
   BINDING_MACRO,
   BINDING_PATTERN_VARIABLE, // of a `syntax-case`
+  BINDING_DEFERRED,         // only among imports and exports: see `settle_binding` in library.h
 } BindingKind;
 
 // Importing a name shares its binding, so two names mean the same if they have the same one.
@@ -24,6 +25,7 @@ typedef struct Binding {
     const SpecialForm *special_form;
     const Macro *macro;
     const struct PatternVariable *pattern_variable;
+    struct DeferredImport *deferred;
   };
   const struct RecordType *record_type; // if this is the name of one (record.c)
 } Binding;
