@@ -53,15 +53,7 @@ value smelt_exit_with(value status) {
   smelt_exit(code != 0 ? code : EXIT_FAILURE);
 }
 
-char *smelt_system_name(value string) {
-  size_t length;
-  char *name = smelt_string_to_c(string, &length);
-  if (strlen(name) == length) return name;
-  free(name);
-  return NULL;
-}
-
-static value string_from_c(const char *text) { return smelt_string_from_utf8(text, strlen(text)); }
+static value string_from_c(const char *text) { return smelt_string_from_name(text, strlen(text)); }
 
 value smelt_command_line(void) {
   value list = NIL;
@@ -87,7 +79,7 @@ value smelt_get_environment_variables(void) {
   for (char **entry = environ; entry && *entry; entry++) {
     const char *equals = strchr(*entry, '=');
     if (!equals) continue;
-    value name = smelt_string_from_utf8(*entry, (size_t)(equals - *entry));
+    value name = smelt_string_from_name(*entry, (size_t)(equals - *entry));
     value text = string_from_c(equals + 1);
     if (name == FAILED || text == FAILED) return FAILED;
     list = cons(cons(name, text), list);

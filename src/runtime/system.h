@@ -2,7 +2,7 @@
 #ifndef SMELT_RUNTIME_SYSTEM_H
 #define SMELT_RUNTIME_SYSTEM_H
 
-#include "runtime/value.h"
+#include "runtime/text/system_name.h"
 
 // Sets what `(command-line)` returns, and prepares signals.
 void smelt_initialize_system(int argument_count, char **arguments);
@@ -15,10 +15,6 @@ _Noreturn void smelt_exit(int status);
 
 // For where no error can be raised: says so, flushes output, and ends with status 70.
 _Noreturn void smelt_exit_out_of_memory(void) __attribute__((cold));
-
-// A string as the name of a file or a variable, which the caller frees. NULL if it contains a NUL,
-// since the system would take that for the end of another name.
-char *smelt_system_name(value string);
 
 value smelt_exit_with(value status);
 value smelt_command_line(void);

@@ -3,12 +3,22 @@
 #include "runtime/control/failure.h"
 #include "runtime/data/pair.h"
 #include "runtime/data/vector.h"
+#include "runtime/text/symbol.h"
+
+#include <string.h>
+
+// A library keeps all the fields of a record from being printed by how it names the first.
+static bool is_private(value field_name) {
+  static const char prefix[] = "%private-";
+  return strncmp(smelt_symbol_name(field_name).bytes, prefix, sizeof prefix - 1) == 0;
+}
 
 // A last field without a name is the expander's own (expand/record.c).
 static size_t named_field_count(value record) {
   value names = object_slots(smelt_record_type_of(record))[RECORD_TYPE_FIELDS];
   size_t count = vector_count(names);
-  return count > 0 && vector_slots(names)[count - 1] == FALSE ? count - 1 : count;
+  if (count > 0 && vector_slots(names)[count - 1] == FALSE) count--;
+  return count > 0 && is_private(vector_slots(names)[0]) ? 0 : count;
 }
 
 Parts smelt_parts_of(value object) {

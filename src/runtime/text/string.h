@@ -129,6 +129,10 @@ enum { UTF8_BYTES_MAX = 4 };
 value smelt_string_from_utf8(const char *bytes, size_t length);
 // The same, except that the result is FALSE for ill-formed input.
 value smelt_decode_utf8(const uint8_t *bytes, size_t length);
+// The same, with a function that stores the first character and returns its length, and never
+// fails.
+typedef int CharacterDecoder(uint32_t *code, const uint8_t *bytes, size_t length);
+value smelt_decode_with(CharacterDecoder *decode, const uint8_t *bytes, size_t length);
 
 // The caller frees the result, which is also followed by a NUL. `length` may be NULL.
 char *smelt_string_to_c(value string, size_t *length);

@@ -39,17 +39,18 @@ static value string_from_ascii(const uint8_t *bytes, size_t length) {
   return string;
 }
 
-static value decode_with_replacements(const uint8_t *bytes, size_t length) {
+value smelt_decode_with(CharacterDecoder *decode, const uint8_t *bytes, size_t length) {
+  if (is_ascii(bytes, length)) return string_from_ascii(bytes, length);
   size_t count = 0;
   ucs4_t code, widest = 0;
   for (size_t offset = 0; offset < length; count++) {
-    offset += (size_t)u8_mbtouc(&code, bytes + offset, length - offset);
+    offset += (size_t)decode(&code, bytes + offset, length - offset);
     widest |= code;
   }
   value string = smelt_allocate_string(count, widest);
   if (string == FAILED) return FAILED;
   for (size_t i = 0, offset = 0; i < count; i++) {
-    offset += (size_t)u8_mbtouc(&code, bytes + offset, length - offset);
+    offset += (size_t)decode(&code, bytes + offset, length - offset);
     string_store_code(string, i, code);
   }
   return string;
@@ -62,7 +63,7 @@ value smelt_string_from_utf8(const char *bytes, size_t length) {
     if (is_ascii_word(word)) return string_from_word(word, length);
   }
   value string = smelt_decode_utf8(text, length);
-  return string == FALSE ? decode_with_replacements(text, length) : string;
+  return string == FALSE ? smelt_decode_with(u8_mbtouc, text, length) : string;
 }
 
 value smelt_decode_utf8(const uint8_t *bytes, size_t length) {
