@@ -19,22 +19,19 @@
   (begin
     ; These parameters have the fixed keys 0, 1 and 2, so the procedures below find their default
     ; port without calling them.
-    (define-syntax input (syntax-rules () ((_) (%parameter-value 0 (%standard-input)))))
-    (define-syntax output (syntax-rules () ((_) (%parameter-value 1 (%standard-output)))))
+    (define-syntax input (syntax-rules () ((_) (%parameter-value 0 (%default-port 0)))))
+    (define-syntax output (syntax-rules () ((_) (%parameter-value 1 (%default-port 1)))))
 
     (define-syntax port-parameter
       (syntax-rules ()
-        ((_ name key standard suitable? description)
-         (%make-parameter key
-                          (lambda () (standard))
-                          (lambda (port)
-                            (if (suitable? port) port (%fail-argument 'name 1 description port)))))))
-    (define current-input-port
-      (port-parameter current-input-port 0 %standard-input input-port? "an input port"))
+        ((_ name key suitable? description)
+         (make-port-parameter
+          key
+          (lambda (port) (if (suitable? port) port (%fail-argument 'name 1 description port)))))))
+    (define current-input-port (port-parameter current-input-port 0 input-port? "an input port"))
     (define current-output-port
-      (port-parameter current-output-port 1 %standard-output output-port? "an output port"))
-    (define current-error-port
-      (port-parameter current-error-port 2 %standard-error output-port? "an output port"))
+      (port-parameter current-output-port 1 output-port? "an output port"))
+    (define current-error-port (port-parameter current-error-port 2 output-port? "an output port"))
 
     ; A procedure whose last argument is an optional port.
     (define-syntax with-port

@@ -78,7 +78,6 @@ INLINE value standard_port(int which) {
 }
 INLINE value standard_input_port(void) { return standard_port(STANDARD_INPUT); }
 INLINE value standard_output_port(void) { return standard_port(STANDARD_OUTPUT); }
-INLINE value standard_error_port(void) { return standard_port(STANDARD_ERROR); }
 
 INLINE bool is_port_for(value object, unsigned uses) {
   return is_port(object) &&
