@@ -9,8 +9,8 @@
 //
 // The guards of a stretch are looked at before any of its stores, so if there are guards, no store
 // may feed a later load. Otherwise it is for the C compiler to keep overlapping arrays in order. It
-// neither reassociates nor fuses arithmetic, so the results are those of the plain loop, bit for
-// bit.
+// does not reassociate arithmetic, and `flonum_add` and `flonum_subtract` keep it from fusing any,
+// so the results are those of the plain loop, bit for bit.
 #include "emit/kernel.h"
 
 #include "emit/emitter.h"
@@ -64,9 +64,25 @@ static const char *lane_operand(Lanes *lanes, const Node *node, Representation w
   return wanted == AS_VALUE ? tagged : TEXT(writer, "immediate_flonum_value(%s)", name);
 }
 
-// Tests that imply the usual ones, and need neither a flag of the processor nor a load.
-static const char *lane_function(const Primitive *primitive) {
+// Whether the trip works out no operand of the sum. The C compiler may see through a load to what
+// an earlier store of the trip has put there.
+static bool has_plain_terms(const Block *body, const Node *sum) {
+  bool has_stored = false;
+  FOR_EACH (node, body->body) {
+    FOR_EACH (term, sum->operands)
+      if (term == node && (has_stored || !is_access(term))) return false;
+    has_stored |= is_store(node);
+  }
+  return true;
+}
+
+// The tests here imply the usual ones, and need neither a flag of the processor nor a load.
+static const char *lane_function(const Block *body, const Node *node) {
+  const Primitive *primitive = node->primitive;
   switch (primitive->id) {
+  case PRIMITIVE_flonum_add: return has_plain_terms(body, node) ? "add_plain_terms" : "flonum_add";
+  case PRIMITIVE_flonum_subtract:
+    return has_plain_terms(body, node) ? "subtract_plain_terms" : "flonum_subtract";
   case PRIMITIVE_is_flonum: return "is_immediate_flonum";
   case PRIMITIVE_fixnum_add_fits:
   case PRIMITIVE_fixnum_subtract_fits: return "have_room_to_add";
@@ -99,11 +115,12 @@ static void print_lane_operation(Lanes *lanes, const Node *node) {
       guard(lanes, TEXT(writer, "!is_pointer(%s)", text));
     list = TEXT(writer, "%s%s%s", list, *list ? ", " : "", text);
   }
+  const char *function = lane_function(writer->function->entry, node);
   if (!is_store(node))
     LINE(writer, "    %s %s = %s(%s);", c_type(node->representation), variable_name(writer, node),
-         lane_function(primitive), list);
+         function, list);
   else if (!lanes->is_checking)
-    LINE(writer, "    %s(%s);", lane_function(primitive), list);
+    LINE(writer, "    %s(%s);", function, list);
 }
 
 static void print_lanes(Lanes *lanes, const char *end) {

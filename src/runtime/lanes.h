@@ -41,6 +41,11 @@ INLINE value vector_set_immediate(value vector, value index, value element) {
   return *vector_slot(vector, index) = element;
 }
 
+// These are for terms that cannot be products, and so need no barrier against fusing. Without one,
+// the C compiler can add elements of f32vectors as floats, twice as many at a time.
+INLINE double add_plain_terms(double left, double right) { return left + right; }
+INLINE double subtract_plain_terms(double left, double right) { return left - right; }
+
 INLINE bool are_within_bits(value left, value right, unsigned bits) {
   uintptr_t half = (uintptr_t)1 << (bits + TAG_BITS);
   return ((bits_of(left) + half) | (bits_of(right) + half)) >> (bits + TAG_BITS + 1) == 0;
