@@ -59,7 +59,9 @@ RUNTIME_SOURCES += $(if $(BUILT_IN_FILES),$(BUILD)/built_in_files.c)
 COMPILER_ARCHIVES := $(BUILD)/objects/libcompiler.a $(BUILD)/objects/libsmelt.a
 
 # What `smelt` looks for beside itself (src/driver/toolchain.c).
-HOME_FILES := $(BUILD)/libsmelt.a $(if $(IS_GCC),$(BUILD)/libsmelt-pinned.a)
+# The interpreter links the whole command again, to call into a static library.
+HOME_ARCHIVES := libsmelt.a libsmelt-command.a $(if $(IS_GCC),libsmelt-pinned.a)
+HOME_FILES := $(addprefix $(BUILD)/,$(HOME_ARCHIVES))
 HOME_FILES += $(patsubst src/%,$(BUILD)/include/%,$(HEADERS))
 
 FORMATTED := $(call files_under,src tests,*.[ch])
@@ -68,7 +70,7 @@ TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.passed,$(filter %.c,$(FORMATTED)))
 .PHONY: all unit-tests install uninstall deb demo test bench lint lint-format lint-scripts format clean always
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/smelt
+all: $(BUILD)/smelt $(BUILD)/NOTICES
 unit-tests: $(UNIT_TESTS)
 
 # Linking again after any of the home files has changed is what makes `smelt run` miss its cache.
@@ -83,16 +85,17 @@ $(BUILD)/objects/libsmelt.a: $(call objects_of,plain,$(RUNTIME_SOURCES))
 $(BUILD)/objects/libsmelt-pinned.a: $(call objects_of,pinned,$(RUNTIME_SOURCES))
 $(BUILD)/objects/libcompiler.a: \
     $(call objects_of,plain,$(filter-out $(MAIN_SOURCE),$(COMPILER_SOURCES)))
-$(COMPILER_ARCHIVES) $(BUILD)/objects/libsmelt-pinned.a: $(BUILD)/notes/sources
+$(BUILD)/objects/libsmelt-command.a: $(call objects_of,plain,$(COMPILER_SOURCES) $(RUNTIME_SOURCES))
+$(addprefix $(BUILD)/objects/,libcompiler.a $(HOME_ARCHIVES)): $(BUILD)/notes/sources
 	mkdir -p $(@D)
 	rm -f $@
 	$(AR) qcsD $@ $(filter %.o,$^)
 
 # A program keeps the line numbers of its own source. Those of the runtime would dwarf it.
 # The compiler's own names get a prefix, lest they stand in for those of a user's C library.
-$(BUILD)/libsmelt.a $(BUILD)/libsmelt-pinned.a: $(BUILD)/%: $(BUILD)/objects/%
+$(addprefix $(BUILD)/,$(HOME_ARCHIVES)): $(BUILD)/%: $(BUILD)/objects/%
 	$(NM) --extern-only --defined-only $< >$<.symbols
-	awk 'NF == 3 && $$3 !~ /^smelt/ { print $$3, "smelt." $$3 }' $<.symbols | sort -u >$<.renames
+	awk 'NF == 3 && $$3 !~ /^(smelt|main$$)/ { print $$3, "smelt." $$3 }' $<.symbols | sort -u >$<.renames
 	$(OBJCOPY) --enable-deterministic-archives --strip-debug --redefine-syms=$<.renames $< $@
 
 $(BUILD)/objects/plain/%.o: %.c $(BUILD)/notes/commands
@@ -114,6 +117,9 @@ $(BUILD)/include/%: src/%
 
 $(BUILD)/built_in_files.c: scripts/embed-files $(BUILT_IN_FILES) $(BUILD)/notes/built-in-files
 	scripts/embed-files lib $(BUILT_IN_FILES) >$@
+
+$(BUILD)/NOTICES: scripts/print-notices $(BUILD)/smelt
+	scripts/print-notices $(CC) $(CPPFLAGS) >$@
 
 # A note is rewritten only when its text changes, so that new flags, or the removal of a file,
 # rebuild what depends on them.

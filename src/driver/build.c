@@ -3,15 +3,19 @@
 
 #include "driver/inputs.h"
 #include "driver/output.h"
+#include "driver/progress.h"
 #include "driver/toolchain.h"
 #include "driver/translate.h"
 
 bool build_command(Arena *arena, const Options *options) {
   watch_inputs(arena, options);
   Translation translation;
-  if (!translate(arena, options, &translation) ||
-      !check_output(arena, options->output, translation.dependencies))
-    return false;
+  if (!translate(arena, options, &translation)) return false;
+  if (!options->output) {
+    end_progress();
+    return true;
+  }
+  if (!check_output(arena, options->output, translation.dependencies)) return false;
   if (options->emit_c)
     return write_output(arena, options->output, bytes_of_text(translation.units.items[0]),
                         DEFFILEMODE);

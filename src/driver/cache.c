@@ -45,11 +45,8 @@ static void mix_path(Arena *arena, Hash *key, const char *path) {
 // Compilers and C libraries are too large to read at every start, but changing one changes its
 // status.
 static Hash hash_of_status(const char *path) {
-  struct stat status = {0};
-  stat(path, &status);
-  int64_t facts[] = {(int64_t)status.st_ino, status.st_size,        status.st_mtim.tv_sec,
-                     status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
-  return hash_of(facts, sizeof facts);
+  FileStatus status = file_status(path);
+  return hash_of(&status, sizeof status);
 }
 
 static void mix_toolchain(Hash *key, const Toolchain *toolchain) {

@@ -22,6 +22,12 @@ const char *memory_file_path(Arena *arena, int descriptor) {
   return arena_format(arena, "%s/fd/%d", self ? self : "/proc/self", descriptor);
 }
 
+void run_from_memory(Arena *arena, Bytes executable, char *const *words) {
+  int descriptor = new_memory_file();
+  if (descriptor >= 0 && write_file(memory_file_path(arena, descriptor), executable))
+    fexecve(descriptor, words, environ);
+}
+
 static volatile sig_atomic_t running;
 
 // The terminal sends its signals to the child as well. Any other is passed on.

@@ -2,7 +2,7 @@
 #ifndef SMELT_DRIVER_CHILDREN_H
 #define SMELT_DRIVER_CHILDREN_H
 
-#include "support/arena.h"
+#include "driver/files.h"
 
 #include <stdbool.h>
 
@@ -10,6 +10,9 @@
 int new_memory_file(void);
 // A name by which a child can open it too.
 const char *memory_file_path(Arena *arena, int descriptor);
+
+// The executable takes over this process. If this returns, `errno` says why.
+void run_from_memory(Arena *arena, Bytes executable, char *const *words);
 
 typedef struct {
   int input, output; // the descriptors to give it as its standard ones

@@ -79,6 +79,12 @@ bool make_private_folders(Arena *arena, const char *path) {
          (mkdir(path, S_IRWXU) == 0 || errno == EEXIST);
 }
 
+FileStatus file_status(const char *path) {
+  struct stat status;
+  if (stat(path, &status) != 0) return (FileStatus){0};
+  return (FileStatus){status.st_ino, status.st_size, status.st_mtim, status.st_ctim};
+}
+
 const char *folder_of(Arena *arena, const char *path) {
   return dirname(arena_format(arena, "%s", path));
 }

@@ -30,6 +30,15 @@ bool make_private_folders(Arena *arena, const char *path);
 // `replace_file` writes a file whose name starts with this beside its target, then renames it.
 #define UNFINISHED_FILE_PREFIX ".smelt-unfinished-"
 
+// What any change to a file alters. It is all zero if there is no such file, and has no padding.
+typedef struct {
+  ino_t number;
+  off_t size;
+  struct timespec modified, changed;
+} FileStatus;
+
+FileStatus file_status(const char *path);
+
 const char *folder_of(Arena *arena, const char *path);
 
 // The absolute path without symbolic links, or NULL if there is no such file.

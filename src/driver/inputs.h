@@ -11,10 +11,16 @@
 // could mean, present or not, since the arrival of one would hide another.
 void watch_inputs(Arena *arena, const Options *options);
 
+// Adds a file, or all that are in a folder, before the C compiler or the linker reads them.
+void note_inputs_under(const char *path);
+
 // The C compiler and the linker list what they read, in files of the scratch folder whose names
-// end in this.
+// end in this. Nothing may be noted after these.
 #define INPUT_LIST_SUFFIX ".d"
 void note_inputs_of_tools(const char *scratch);
+
+// The paths in one such list. Some may be misspelt, and name no file.
+Paths read_input_list(Arena *arena, const char *list);
 
 Paths noted_inputs(void);
 

@@ -1,7 +1,7 @@
 // The `smelt` command.
 #include "driver/commands.h"
 #include "driver/report.h"
-#include "driver/shared_libraries.h"
+#include "driver/restart.h"
 #include "runtime/data/pair.h"
 #include "runtime/memory/heap.h"
 #include "runtime/ports/printer.h"
@@ -31,9 +31,9 @@ static bool carry_out(Arena *arena, const Options *options) {
   case COMMAND_EXPLAIN: return explain_command(arena, options);
   case COMMAND_PROFILE: return profile_command(arena, options);
   case COMMAND_INTERPRET:
-    if (!load_shared_libraries(arena, options) || !interpret_command(arena, options)) return false;
+    if (!bring_in_libraries(arena, options) || !interpret_command(arena, options)) return false;
     break;
-  case COMMAND_REPL: return load_shared_libraries(arena, options) && repl_command(options);
+  case COMMAND_REPL: return bring_in_libraries(arena, options) && repl_command(options);
   case COMMAND_PROPERTIES: return print_properties(options);
   case COMMAND_HELP: print_help(); break;
   case COMMAND_VERSION: puts("smelt " SMELT_VERSION); break;

@@ -42,7 +42,8 @@ static const char help[] =
     "Options for `build` alone:\n"
     "  -o OUT              the file to write; the default is FILE without its suffix\n"
     "  --emit-c            write the program's C to OUT instead of an executable\n"
-    "  --dump-ir[=PASS]    print the intermediate representation, final or after PASS\n"
+    "  --dump-ir[=PASS]    print the intermediate representation, final or after PASS;\n"
+    "                      without -o, build nothing\n"
     "\n"
     "Options for `explain` and `profile`:\n"
     "  --html OUT          write a page of the source with the results beside it\n"
@@ -231,6 +232,7 @@ static bool parse_command(Arena *arena, int count, char **words, Options *option
   if (options->prints_counts && options->prints_folded)
     return report("--folded prints samples, but --counts takes none; choose one");
   if (!options->source) return report("%s needs a FILE; see `smelt --help`", words[0]);
+  if (!options->output && options->pipeline.dump_after && !options->emit_c) return true;
   if (!options->output) options->output = without_suffix(arena, options->source);
   return *options->output || report("the name of a file cannot be empty");
 }
@@ -267,7 +269,11 @@ static bool parse_words(Arena *arena, int count, char **words, Options *options)
 }
 
 bool parse_options(Arena *arena, int count, char **words, Options *options) {
+  // Parsing overwrites a word.
+  char **intact =
+      memcpy(NEW_ARRAY(arena, char *, (size_t)count + 1), words, (size_t)count * sizeof *words);
   if (!parse_words(arena, count, words, options)) return false;
+  options->words = intact;
   complete_library_paths(arena, options);
   return true;
 }

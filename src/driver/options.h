@@ -20,9 +20,10 @@ typedef enum {
 
 typedef struct {
   Command command;
+  char **words;         // the whole command line, up to a NULL
   const char *source;   // to interpret, "-" is standard input
   char *expression;     // to interpret instead of the source, or NULL
-  const char *output;   // for `build`
+  const char *output;   // for `build`; NULL if it is only to print the IR
   char **arguments;     // if it runs: the source's name and what follows it, up to a NULL
   Paths library_paths;  // all of them, in order
   Paths appended_paths; // those of -A

@@ -10,15 +10,6 @@
 
 #include <unistd.h>
 
-// A program that has just been built runs from memory, so that it does not matter whether the
-// cache could take it, nor what other runs do there meanwhile.
-static bool run_from_memory(Arena *arena, const Options *options, Bytes executable) {
-  int descriptor = new_memory_file();
-  if (descriptor >= 0 && write_file(memory_file_path(arena, descriptor), executable))
-    fexecve(descriptor, options->arguments, environ);
-  return report_errno("run the program built from", options->source);
-}
-
 bool run_command(Arena *arena, const Options *options) {
   Toolchain toolchain;
   if (!find_toolchain(arena, options, &toolchain)) return false;
@@ -34,5 +25,8 @@ bool run_command(Arena *arena, const Options *options) {
       !compile_units(arena, &toolchain, &translation, &executable))
     return false;
   if (entry) store_cache_entry(arena, entry, executable, translation.dependencies);
-  return run_from_memory(arena, options, executable);
+  // Thus it does not matter whether the cache could take it, nor what other runs do there
+  // meanwhile.
+  run_from_memory(arena, executable, options->arguments);
+  return report_errno("run the program built from", options->source);
 }

@@ -2,6 +2,7 @@
 #include "driver/toolchain.h"
 
 #include "driver/inputs.h"
+#include "driver/library_files.h"
 #include "driver/progress.h"
 #include "driver/report.h"
 #include "driver/scratch.h"
@@ -63,20 +64,28 @@ static const char *find_loader_syntax(const char *path) {
   return NULL;
 }
 
-// The executable remembers the folders, so that it finds their shared libraries when it runs.
-static bool choose_libraries(Arena *arena, const Options *options, Words *flags) {
+// The executable remembers the folders, so that it finds their shared libraries when it runs. In
+// the older of the two ways to record them, they also serve for what those libraries need.
+static bool choose_libraries(Arena *arena, const Options *options, Toolchain *toolchain) {
+  Words *flags = &toolchain->libraries;
   FOR_EACH (folder, options->c_folders) {
     const char *path = resolve_path(arena, folder);
     if (!path) return report_errno("find the folder", folder);
+    PUSH(arena, toolchain->library_folders, path);
     ADD(arena, flags, "-L", path);
     if (options->link_statically) continue;
     if (find_loader_syntax(path))
       return report("an executable cannot look for libraries in %s, since the loader gives '%s' a "
                     "meaning of its own; rename the folder, or use --static",
                     path, find_loader_syntax(path));
-    ADD(arena, flags, "-Xlinker", "-rpath", "-Xlinker", path);
+    ADD(arena, flags, "-Wl,--disable-new-dtags", "-Xlinker", "-rpath", "-Xlinker", path);
   }
+  // As in the interpreter, each library is there whether or not the program names a function of it,
+  // may use any other, and brings the functions of the libraries that it needs.
+  if (options->c_libraries.count == 0) return true;
+  ADD(arena, flags, "-Wl,--no-as-needed,--copy-dt-needed-entries,--start-group");
   FOR_EACH (name, options->c_libraries) ADD(arena, flags, arena_format(arena, "-l%s", name));
+  ADD(arena, flags, "-Wl,--end-group,--no-copy-dt-needed-entries,--as-needed");
   return true;
 }
 
@@ -86,8 +95,9 @@ bool find_toolchain(Arena *arena, const Options *options, Toolchain *toolchain) 
   if (!self) return report_errno("find Smelt's own folder through", link_to_self);
   *toolchain = (Toolchain){.compiler = compiler_words(arena),
                            .home = folder_of(arena, self),
+                           .library_names = options->c_libraries,
                            .link_statically = options->link_statically};
-  if (!choose_libraries(arena, options, &toolchain->libraries)) return false;
+  if (!choose_libraries(arena, options, toolchain)) return false;
   if (options->is_native) ADD(arena, &toolchain->flags, "-march=native", "-DSMELT_NATIVE");
   add_words(arena, &toolchain->flags, getenv("SMELT_CFLAGS"));
   ADD(arena, &toolchain->files, self);
@@ -112,6 +122,7 @@ typedef struct {
   bool is_gcc;
   bool pins_heap; // see runtime/mutator.h
   const char *archive;
+  bool looks_up_names; // of C functions, as it runs
 } Build;
 
 static const char *in_home(const Build *build, const char *name) {
@@ -120,6 +131,10 @@ static const char *in_home(const Build *build, const char *name) {
 
 static const char *unit_path(const Build *build, size_t number, const char *suffix) {
   return arena_format(build->arena, "%s/" UNIT_NAME ".%s", build->scratch, number, suffix);
+}
+
+static const char *link_list_path(const Build *build) {
+  return arena_format(build->arena, "%s/link" INPUT_LIST_SUFFIX, build->scratch);
 }
 
 static Words start_command(const Build *build) {
@@ -147,6 +162,15 @@ static bool run_compiler(const Build *build, const Words *commands, size_t count
   return check_outcome(build, run_jobs(build->arena, build->scratch, commands, count, false));
 }
 
+static bool use_archive(Build *build, const char *path) {
+  build->archive = path;
+  note_inputs_under(path);
+  return access(path, R_OK) == 0 ||
+         report("cannot find Smelt's runtime, %s. `smelt` must stay in the folder where it was "
+                "built or installed; to run it from elsewhere, make a symbolic link.",
+                path);
+}
+
 // The name of a compiler says little, since `cc` and even `gcc` may be Clang; its macros tell.
 static bool choose_runtime(Build *build) {
   const char *path = arena_format(build->arena, "%s/macros", build->scratch);
@@ -161,11 +185,8 @@ static bool choose_runtime(Build *build) {
   // A Smelt that was itself built by Clang has no pinned runtime.
   const char *pinned = in_home(build, "libsmelt-pinned.a");
   build->pins_heap = build->is_gcc && access(pinned, R_OK) == 0;
-  build->archive = build->pins_heap ? pinned : in_home(build, "libsmelt.a");
-  return access(build->archive, R_OK) == 0 ||
-         report("cannot find Smelt's runtime, %s. `smelt` must stay in the folder where it was "
-                "built or installed; to run it from elsewhere, make a symbolic link.",
-                build->archive);
+  note_inputs_under(in_home(build, "include"));
+  return use_archive(build, build->pins_heap ? pinned : in_home(build, "libsmelt.a"));
 }
 
 // The line table must not say where the program was built. Later rules take precedence.
@@ -199,6 +220,21 @@ static Words compile_command(const Build *build, size_t number) {
   return command;
 }
 
+// Any function of a static library may be asked for by name, so all of them are kept where `dlsym`
+// finds them. Of two with one name the first counts, as it does otherwise.
+static void add_libraries(const Build *build, Words *command) {
+  Arena *arena = build->arena;
+  const Toolchain *toolchain = build->toolchain;
+  bool keeps_all =
+      build->looks_up_names && toolchain->library_names.count > 0 && !toolchain->link_statically;
+  if (keeps_all)
+    ADD(arena, command, "-Wl,--whole-archive,--allow-multiple-definition,--export-dynamic",
+        arena_format(arena, "-Wl,--exclude-libs=libffi.a:%s", basename(build->archive)));
+  add_all(arena, command, toolchain->libraries);
+  if (keeps_all) ADD(arena, command, "-Wl,--no-whole-archive");
+  add_words(arena, command, SMELT_LIBRARIES);
+}
+
 // A fixed address, and no code or library that is not used, keep start-up short.
 static Words link_command(const Build *build, Words inputs, const char *executable) {
   Arena *arena = build->arena;
@@ -206,11 +242,10 @@ static Words link_command(const Build *build, Words inputs, const char *executab
   ADD(arena, &command, build->toolchain->link_statically ? "-static" : "-no-pie",
       "-Wl,--gc-sections", "-Wl,--as-needed", "-o", executable);
   ADD(arena, &command, "-Xlinker",
-      arena_format(arena, "--dependency-file=%s/link" INPUT_LIST_SUFFIX, build->scratch));
+      arena_format(arena, "--dependency-file=%s", link_list_path(build)));
   add_all(arena, &command, inputs);
   ADD(arena, &command, build->archive);
-  add_all(arena, &command, build->toolchain->libraries);
-  add_words(arena, &command, SMELT_LIBRARIES);
+  add_libraries(build, &command);
   add_all(arena, &command, build->toolchain->flags);
   return command;
 }
@@ -268,6 +303,29 @@ static bool prepare_units(Build *build, Units units, Words *commands) {
   return true;
 }
 
+// The loader does not look in the executable's folders on behalf of a library that has folders of
+// its own. So if the linker has found libraries there for others, the executable names them too.
+static bool link_indirect_libraries(const Build *build, Words command) {
+  Arena *arena = build->arena;
+  Paths names =
+      indirect_libraries(arena, build->toolchain->library_folders, build->toolchain->library_names,
+                         read_input_list(arena, link_list_path(build)));
+  if (names.count == 0) return true;
+  ADD(arena, &command, "-lc", "-Wl,--no-as-needed"); // they stay behind the C library
+  FOR_EACH (name, names) ADD(arena, &command, arena_format(arena, "-l:%s", name));
+  return run_compiler(build, &command, 1);
+}
+
+static bool link_executable(const Build *build, Words objects, Imports imports, Bytes *executable) {
+  const char *path = arena_format(build->arena, "%s/program", build->scratch);
+  Words command = link_command(build, objects, path);
+  if (!link_program(build, command, imports) || !link_indirect_libraries(build, command))
+    return false;
+  note_inputs_of_tools(build->scratch);
+  *executable = read_file(build->arena, path);
+  return executable->start || report_errno("read the C compiler's output", path);
+}
+
 static bool compile_and_link(Build *build, const Translation *translation, Bytes *executable) {
   Units units = translation->units;
   Words *commands = NEW_ARRAY(build->arena, Words, units.count);
@@ -277,18 +335,28 @@ static bool compile_and_link(Build *build, const Translation *translation, Bytes
   Words objects = {0};
   for (size_t number = 0; number < units.count; number++)
     ADD(build->arena, &objects, unit_path(build, number, "o"));
-  const char *path = arena_format(build->arena, "%s/program", build->scratch);
-  if (!link_program(build, link_command(build, objects, path), translation->imports)) return false;
-  note_inputs_of_tools(build->scratch);
-  *executable = read_file(build->arena, path);
-  return executable->start || report_errno("read the C compiler's output", path);
+  return link_executable(build, objects, translation->imports, executable);
 }
 
 bool compile_units(Arena *arena, const Toolchain *toolchain, const Translation *translation,
                    Bytes *executable) {
-  Build build = {.arena = arena, .toolchain = toolchain, .scratch = open_scratch(arena)};
+  Build build = {.arena = arena,
+                 .toolchain = toolchain,
+                 .scratch = open_scratch(arena),
+                 .looks_up_names = translation->is_open};
   bool succeeded = build.scratch && compile_and_link(&build, translation, executable);
   end_progress();
+  close_scratch();
+  return succeeded;
+}
+
+bool link_interpreter(Arena *arena, const Toolchain *toolchain, Bytes *executable) {
+  Build build = {.arena = arena,
+                 .toolchain = toolchain,
+                 .scratch = open_scratch(arena),
+                 .looks_up_names = true};
+  bool succeeded = build.scratch && use_archive(&build, in_home(&build, "libsmelt-command.a")) &&
+                   link_executable(&build, (Words){0}, (Imports){0}, executable);
   close_scratch();
   return succeeded;
 }

@@ -11,6 +11,7 @@ typedef struct {
   Words flags;      // $SMELT_CFLAGS
   Words libraries;  // the linker's flags for -l and -L
   const char *home; // the folder of `smelt` itself, which also holds include/ and the archives
+  Paths library_names, library_folders; // those of -l, and of -L made absolute
   bool link_statically;
   Words files; // the programs involved, Smelt among them: if one changes, so may the result
 } Toolchain;
@@ -22,6 +23,9 @@ bool find_toolchain(Arena *arena, const Options *options, Toolchain *toolchain);
 // It leaves no files, even if it is interrupted.
 bool compile_units(Arena *arena, const Toolchain *toolchain, const Translation *translation,
                    Bytes *executable);
+
+// The same for a copy of the `smelt` command that has the libraries of -l in it.
+bool link_interpreter(Arena *arena, const Toolchain *toolchain, Bytes *executable);
 
 // The C compiler knows a unit as a file with this name, formatted with its number, and a suffix.
 #define UNIT_NAME "unit-%zu"

@@ -3,6 +3,7 @@
 #include "check/warnings.h"
 #include "driver/progress.h"
 #include "driver/report.h"
+#include "driver/runnable.h"
 #include "lower/lower.h"
 #include "runtime/memory/heap.h"
 #include "support/large_stack.h"
@@ -47,10 +48,11 @@ static void run_stages(void *context) {
   show_progress("expanding");
   CoreProgram *core = expand_program(task->arena, options->source, options->library_paths,
                                      &task->translation->dependencies);
-  if (!core) return;
+  if (!core || !check_runnable(core)) return;
   Translation *translation = task->translation;
   if (options->prints_counts) translation->counted_lines = add_counters(task->arena, core);
   task->program = lower_program(task->arena, core);
+  translation->is_open = task->program->is_open;
   // Lowering has found what `eval` may assign. Only `build` warns: `run` is as quiet as a script.
   if (options->command == COMMAND_BUILD) print_warnings(core);
   show_progress("optimizing");

@@ -10,6 +10,7 @@ typedef struct {
   Units units;
   Imports imports;
   Dependencies dependencies;
+  bool is_open; // it can reach `eval`
   // For `smelt profile`.
   Steps trails;
   CountedLines counted_lines;

@@ -41,6 +41,21 @@ class Output(Workspace):
         self.command("cc", "-no-pie", "main.c", *runtime).require_status(0, "the C compiler")
         self.assert_prints(self.command("./a.out"), "hello")
 
+    def test_dumping_the_ir_writes_only_the_file_that_is_named(self) -> None:
+        outcome = self.smelt("build", "--dump-ir", "main.scm", CC="none")
+        self.assertIn("(function ", outcome.stdout)
+        self.assertEqual((outcome.status, os.listdir(self.folder)), (0, ["main.scm"]))
+        self.assert_prints(self.smelt("build", "--dump-ir", "main.scm", "-oout"), outcome.stdout)
+        self.assert_prints(self.command("./out"), "hello")
+
+    def test_a_library_is_no_program(self) -> None:
+        self.write("part.sld", library("part", "one"))
+        for command in ["build"], ["build", "--emit-c"], ["run"], ["explain"], ["profile"]:
+            self.assert_fails(self.smelt(*command, "part.sld"), 1, "holds a library and no program")
+        self.assertFalse((self.folder / "part").exists())
+        self.write("main.scm", library("part", "one") + IMPORTS + "(import (part)) (write answer)")
+        self.assert_run('"one"', 1)
+
     def test_static(self) -> None:
         self.write("main.scm", IMPORTS + "(display (expt 2 (* 100 (length (command-line)))))")
         self.assert_prints(self.smelt("build", "main.scm", "--static"), "")

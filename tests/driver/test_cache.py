@@ -1,9 +1,10 @@
 """`smelt run` and its cache."""
 
 import os
+import time
 from pathlib import Path
 
-from driver.workspace import IMPORTS, Workspace, library
+from driver.workspace import IMPORTS, IS_EMULATED, Workspace, library
 from harness.processes import BUILD, SMELT, Outcome, finish, start
 
 
@@ -26,6 +27,28 @@ class Cache(Workspace):
         self.assert_run("jello", 1)
         source.write_text(text)
         self.assert_run("hello", 0)
+
+    def test_clock_that_passes_the_time_of_an_input_is_no_change(self) -> None:
+        """That happens once a clock has been set back, and more often in a slow build."""
+        self.write("clock.c", f"""
+            #include <sys/syscall.h>
+            #include <time.h>
+            #include <unistd.h>
+            int clock_gettime(clockid_t clock, struct timespec *time) {{
+              static int readings;
+              if (clock != CLOCK_REALTIME || readings++)
+                return syscall(SYS_clock_gettime, clock, time);
+              *time = (struct timespec){{{int(time.time()) - 1}}};
+              return 0;
+            }}""")
+        self.assert_prints(self.command("cc", "-shared", "-fPIC", "clock.c", "-o", "clock.so"), "")
+        self.command("cp", "-r", SMELT, BUILD / "include", BUILD / "libsmelt.a", ".")
+        # Under QEMU the variable must reach only the emulated program.
+        setting = "QEMU_SET_ENV=LD_PRELOAD" if IS_EMULATED else "LD_PRELOAD"
+        for _ in range(2):
+            outcome = self.command("env", f"{setting}=./clock.so", "./smelt", "run", "main.scm")
+            self.assert_prints(outcome, "hello")
+        self.assertEqual(self.link_count(), 1)
 
     def test_libraries_and_included_files(self) -> None:
         self.write("main.scm", '(import (scheme base) (scheme write) (part)) (include "show.scm")')

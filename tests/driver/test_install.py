@@ -29,6 +29,15 @@ class Installation(Workspace):
         for file in "man/man1/smelt.1", "bash-completion/completions/smelt", "doc/smelt/README.md":
             self.assertEqual((moved / "share" / file).stat().st_mode & 0o777, 0o644)
 
+    def test_notices_cover_what_an_executable_contains(self) -> None:
+        self.make("install", f"PREFIX={self.folder}")
+        notices = (self.folder / "share/doc/smelt/NOTICES").read_text()
+        self.assertRegex(notices, r"(?s)xxHash - .*Copyright.*in binary form.*SUCH DAMAGE")
+        self.assertRegex(notices, r"(?s)libffi \d.*Copyright.*Permission is.*IN THE SOFTWARE")
+        self.assert_prints(self.smelt("build", "main.scm"), "")
+        symbols = self.command("readelf", "--symbols", "--wide", "main").stdout
+        self.assertEqual(("XXH" in symbols, " ffi_" in symbols), (True, False))
+
     def test_only_our_own_files_are_removed(self) -> None:
         others = ["bin/other", "lib/smelt/mine.sld"]
         for name in others:
