@@ -5,6 +5,7 @@
 #include "runtime/numbers/generic.h"
 #include "runtime/text/string.h"
 #include "runtime/text/symbol.h"
+#include "runtime/text/system_name.h"
 
 #include <string.h>
 
@@ -35,7 +36,7 @@ typedef union {
 } Scalar;
 
 value smelt_string_at(const char *address) {
-  return address ? smelt_string_from_utf8(address, strlen(address)) : FALSE;
+  return address ? smelt_string_from_name(address, strlen(address)) : FALSE;
 }
 
 value smelt_load_foreign(ForeignType type, const void *place) {
@@ -91,8 +92,7 @@ value smelt_foreign_string(value operation, value position, value string) {
   size_t length = smelt_utf8_length(string, 0, object_length(string));
   value bytes = smelt_allocate(KIND_BYTEVECTOR, length + 1);
   if (bytes == FAILED) return FAILED;
-  *smelt_encode_utf8(string, 0, object_length(string), object_data(bytes)) = '\0';
-  if (strlen(object_data(bytes)) == length) return bytes;
+  if (smelt_encode_name(string, object_data(bytes))) return bytes;
   return smelt_fail_argument(smelt_symbol_name(operation).bytes, (int)fixnum_value(position),
                              "a string without NUL", string);
 }
