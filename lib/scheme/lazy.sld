@@ -11,7 +11,7 @@
   (import (smelt primitives) (smelt private syntax))
   (export delay delay-force force make-promise promise?)
   (begin
-    (define-record-type promise (new-promise state content) promise?
+    (define-record-type promise (new-promise state content) plain-promise?
       (state promise-state set-promise-state!)
       (content promise-content set-promise-content!))
 
@@ -20,6 +20,11 @@
 
     (define-syntax delay-force
       (syntax-rules () ((_ expression) (new-promise 'chained (lambda () expression)))))
+
+    ;; The tail of a `cons-stream` is a procedure with a promise inside.
+    (define (promise-inside object) (and (procedure? object) (%promise-inside object)))
+
+    (define (promise? object) (or (plain-promise? object) (and (promise-inside object) #t)))
 
     (define (make-promise object)
       (if (promise? object) object (new-promise 'done object)))
@@ -47,7 +52,8 @@
              (promise (representative promise)))
         (cond ((done? promise))
               ((eq? state 'delayed) (become! promise 'done result))
-              ((promise? result) (merge! promise (representative result)))
+              ((plain-promise? result) (merge! promise (representative result)))
+              ((promise-inside result) => (lambda (next) (merge! promise (representative next))))
               (else (%fail-argument 'delay-force 1 "a promise" result)))))
 
     (define (compute promise)
@@ -56,6 +62,6 @@
               (else (advance! promise) (compute promise)))))
 
     (define (force object)
-      (cond ((not (promise? object)) object)
-            ((done? object) (promise-content object))
-            (else (compute object))))))
+      (cond ((plain-promise? object) (if (done? object) (promise-content object) (compute object)))
+            ((promise-inside object) => compute)
+            (else object)))))

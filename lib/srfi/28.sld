@@ -1,27 +1,4 @@
-;; SRFI 28, basic format strings.
+;; SRFI 28, basic format strings, which are a part of SRFI 48.
 (define-library (srfi 28)
-  (import (scheme base) (scheme write) (only (smelt primitives) %fail-argument)
-          (smelt private checks))
-  (export format)
-  (begin
-    (define (format template . objects)
-      (define port (open-output-string))
-      (define (print-first print objects)
-        (when (null? objects) (error "format: too few arguments for" template))
-        (print (car objects) port)
-        (cdr objects))
-      (check-argument 'format 1 string? "a string" template)
-      (let loop ((chars (string->list template)) (objects objects))
-        (cond ((null? chars) (get-output-string port))
-              ((char=? (car chars) #\~)
-               (let ((left (case (and (pair? (cdr chars)) (cadr chars))
-                             ((#\a) (print-first display objects))
-                             ((#\s) (print-first write objects))
-                             ((#\%) (newline port) objects)
-                             ((#\~) (write-char #\~ port) objects)
-                             (else (%fail-argument 'format 1
-                                                   "a string whose escapes are ~a, ~s, ~% and ~~"
-                                                   template)))))
-                 (loop (cddr chars) left)))
-              (else (write-char (car chars) port)
-                    (loop (cdr chars) objects)))))))
+  (import (only (srfi 48) format))
+  (export format))

@@ -43,3 +43,19 @@
 
 (show (guard (e (#t (error-object-message e))) (width 1 2)))
 ; expect: ("a parameter takes one argument at most, got")
+
+;; The current ports are set in the same way, and the procedures that default to them follow.
+(let ((original (current-output-port)) (text (open-output-string)))
+  (current-output-port text)
+  (display "captured")
+  (parameterize ((current-output-port original))
+    (current-output-port (open-output-string))
+    (display "lost"))
+  (write 1)
+  (current-output-port original)
+  (show (get-output-string text)))
+; expect: ("captured1")
+(current-input-port (open-input-string "line"))
+(show (vector-length (make-vector 100000)) (read-line)) ; expect: (100000 "line")
+(show (guard (e (#t (error-object-message e))) (current-error-port 5)))
+; expect: ("current-error-port: argument 1 must be an output port, got")
