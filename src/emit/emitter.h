@@ -106,6 +106,8 @@ const char *operand_text(Writer *writer, const Node *node, Representation wanted
 unsigned add_site(Writer *writer, SiteEntry site);
 // Refuses the program if a closure or a frame of this many words is more than a header can count.
 void check_object_size(const Writer *writer, size_t words);
+// Comes before this many arguments are put in `smelt.arguments`.
+void print_argument_room(Writer *writer, size_t count);
 void print_raise(Writer *writer, const char *condition, const Origin *origin);
 void print_operations(Writer *writer, const Block *block);
 

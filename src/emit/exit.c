@@ -77,10 +77,14 @@ static void print_goto(Writer *writer, const Block *from, const Block *target) {
   const Polls *polls = &writer->emitter->polls[writer->function->index];
   if (polls->ends_run[from->index] ||
       (is_back_edge(from, target) && polls->polls_back[from->index])) {
-    Nodes saved = copy_nodes(writer->emitter->program, writer->live[target->index]);
+    const Node *retried = retried_operation(from);
+    Nodes saved = {0};
+    FOR_EACH (node, writer->live[target->index])
+      if (node != retried) PUSH(writer->emitter->arena, saved, node);
     FOR_EACH (parameter, target->parameters)
       if (parameter->uses) PUSH(writer->emitter->arena, saved, parameter);
-    print_poll(writer, "must_unwind()", from->exit->origin, saved, NULL);
+    print_poll(writer, "must_unwind()", from->exit->origin, saved,
+               retried && retried->uses ? retried : NULL);
   }
   LINE(writer, "goto block_%u;", target->index);
 }
@@ -167,6 +171,7 @@ static const char *call_text(Writer *writer, const Node *call, unsigned trail) {
   size_t count = call->operands.count - 1;
   bool is_unknown = !callee && !call->primitive;
   const char *list = "";
+  if (is_unknown) print_argument_room(writer, count);
   FOR_EACH (used, call->operands) {
     if (callee && used_index == 0 && !callee->self) continue;
     Representation wanted = callee && used_index

@@ -140,6 +140,10 @@ static bool print_constructor(Writer *writer, const Node *node) {
   return true;
 }
 
+void print_argument_room(Writer *writer, size_t count) {
+  if (count > ARGUMENTS_AT_START) LINE(writer, "smelt_reserve_arguments(%zu);", count);
+}
+
 static const char *argument_list(Writer *writer, const Node *node) {
   const Primitive *primitive = node->primitive;
   if (node->is_spread) {
@@ -148,6 +152,7 @@ static const char *argument_list(Writer *writer, const Node *node) {
     return "smelt.argument_count, smelt.arguments";
   }
   if (primitive->is_variadic) {
+    print_argument_room(writer, node->operands.count);
     // Taking the address of a local array would keep the C compiler from making tail calls.
     for (size_t index = 0; index < node->operands.count; index++)
       LINE(writer, "smelt.arguments[%zu] = %s;", index, value_text(writer, node, index));
@@ -162,10 +167,24 @@ static const char *argument_list(Writer *writer, const Node *node) {
   return list;
 }
 
+// The poll that ends the block raises the failure, or lets the driver try again.
+static void print_first_try(Writer *writer, const Node *node) {
+  const char *body = node->primitive->function_name, *list = argument_list(writer, node);
+  const char *retry =
+      node->is_spread ? "RETRY_VARIADIC"
+      : node->primitive->is_variadic
+          ? TEXT(writer, "(smelt.argument_count = %zu, RETRY_VARIADIC)", node->operands.count)
+          : TEXT(writer, "%zu%s%s", node->operands.count, *list ? ", " : "", list);
+  LINE(writer, "if (UNLIKELY((%s%sFIRST_TRY(%s(%s))) == FAILED)) smelt_retry((Code)%s, %s);",
+       node->uses ? variable_name(writer, node) : "", node->uses ? " = " : "", body, list, body,
+       retry);
+}
+
 static void print_primitive(Writer *writer, const Node *node) {
   const Primitive *primitive = node->primitive;
   print_checks(writer, node);
   if (print_constructor(writer, node) || print_foreign(writer, node)) return;
+  if (gets_second_try(node)) return print_first_try(writer, node);
   const char *call =
       primitive->id == PRIMITIVE_is_record
           ? record_test(writer, node)

@@ -3,6 +3,7 @@
 // function if they go through a tail call. Every cycle of calls must check the stack. A function
 // that needs neither, and calls none that does, costs its callers no frame. Code with no cycle can
 // fill the memory too, so a long run of allocations, counting those of such callees, gets a poll.
+// So does each primitive that may need a second try (runtime/control/retry.h).
 #include "emit/polls.h"
 
 #include "ir/graph.h"
@@ -13,7 +14,7 @@
 enum { MANY_WORDS = 32 };
 
 // An allocation weighs 1, or BULK_WEIGHT if it is bulky.
-enum { RUN_MAX = 1024, BULK_WEIGHT = RUN_MAX / BULKY_RUN_MAX };
+enum { RUN_MAX = 1024, BULK_WEIGHT = RUN_MAX / (BULKY_RUN_MAX + 1) + 1 };
 
 // Whether the node passes a double where a value is wanted, which may need a box.
 static bool boxes_double(const Node *node) {
@@ -37,7 +38,9 @@ static bool boxes_double(const Node *node) {
 // The buffer of a string port is outside the heap, but it needs the room that garbage holds.
 static bool fills_port(const Node *node) {
   return is_primitive(node, PRIMITIVE_smelt_write_string) ||
-         is_primitive(node, PRIMITIVE_smelt_write_bytevector);
+         is_primitive(node, PRIMITIVE_smelt_write_bytevector) ||
+         is_primitive(node, PRIMITIVE_write_char) || is_primitive(node, PRIMITIVE_write_u8) ||
+         is_primitive(node, PRIMITIVE_smelt_newline);
 }
 
 bool may_allocate(const Polls *polls, const Node *node) {
@@ -70,21 +73,33 @@ static unsigned weigh(const Polls *all, const Node *node) {
   return is_bulky(node) ? BULK_WEIGHT : may_allocate(all, node);
 }
 
+// Ends the block, before the operation at `index`, with a jump that polls. Returns the rest.
+static Block *cut_block(Program *program, Block *block, size_t index, const Origin *origin,
+                        Blocks *ends) {
+  Block *rest = split_block(program, block, index);
+  set_jump(program, block, origin, rest, NO_NODES);
+  PUSH(program->arena, *ends, block);
+  return rest;
+}
+
 // Cuts the block wherever the run would get too long, and returns the weight at its end.
 static unsigned cut_runs(Program *program, const Polls *all, Block *block, unsigned run,
                          Blocks *ends) {
-  for (size_t index = 0; index <= block->body.count; index++) {
+  for (size_t index = 0; index <= block->body.count;) {
     const Node *node = index < block->body.count ? block->body.items[index] : block->exit;
     unsigned weight = weigh(all, node);
+    if (gets_second_try(node)) {
+      block = cut_block(program, block, index + 1, node->origin, ends);
+      index = run = 0;
+      continue;
+    }
     // Consecutive closures may refer to one another.
     if (weight && run + weight > RUN_MAX && node->op != OP_CLOSURE) {
-      Block *rest = split_block(program, block, index);
-      set_jump(program, block, node->origin, rest, NO_NODES);
-      PUSH(program->arena, *ends, block);
-      block = rest;
+      block = cut_block(program, block, index, node->origin, ends);
       index = run = 0;
     }
     run += weight;
+    index++;
   }
   return block->exit->op == OP_CALL && call_can_suspend(all, block->exit) ? 0 : run;
 }
@@ -127,6 +142,7 @@ static void plan_function(const Polls *all, Polls *polls, const Function *functi
         if (may_allocate(all, node) && unpolled <= block->index) unpolled = block->index + 1;
       }
       const Node *exit = block->exit;
+      if (polls->ends_run[block->index]) unpolled = 0;
       if (exit->op == OP_CALL && call_can_suspend(all, exit)) {
         polls->can_suspend = true;
         polls->checks_stack |= !is_tail_call(block) || !exit->function;

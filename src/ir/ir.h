@@ -119,6 +119,7 @@ struct Node {
   bool is_total;  // generic arithmetic on operands for which it cannot fail
   bool is_spread; // a variadic primitive whose one operand is the list of its arguments
   bool is_held;   // for the interpreter: a tail call that has been given a target (steps.h)
+  bool ends_run;  // for the interpreter: a jump that polls, after a run of allocations
   bool is_early;  // a load that may come before the global's definition has run
 
   Type type;
@@ -302,14 +303,18 @@ static inline bool allocates_any_amount(const Node *node) {
   return node->primitive && node->primitive->flags & FRESH && node->primitive->flags & RAISES;
 }
 
-// The program chooses the size of its result, or of what it will hold, so a few of these in a row
-// call for a poll.
-static inline bool is_bulky(const Node *node) {
-  return node->op == OP_PRIMITIVE &&
-         (allocates_any_amount(node) ||
-          (node->primitive->flags & FRESH && node->primitive->result == TYPE_PORT));
+// Both engines end a block with such an operation, and poll after it.
+static inline bool gets_second_try(const Node *node) {
+  return node->op == OP_PRIMITIVE && is_retried(node->primitive);
 }
-enum { BULKY_RUN_MAX = 4 };
+static inline const Node *retried_operation(const Block *block) {
+  return block->body.count && gets_second_try(LAST(block->body)) ? LAST(block->body) : NULL;
+}
+
+// Whether the operation may take much memory although it gets no second try, as arithmetic on large
+// numbers does. It borrows that room (runtime/memory/room.c), so a few in a row call for a poll.
+bool is_bulky(const Node *node);
+enum { BULKY_RUN_MAX = 8 };
 
 static inline bool is_tail_call(const Block *block) {
   return block->exit->op == OP_CALL && block->targets.count == 0;

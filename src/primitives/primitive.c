@@ -88,6 +88,7 @@ value check_arguments(const Primitive *primitive, const char *operation, const v
 }
 
 value apply_primitive(const Primitive *primitive, size_t given_count, const value *given) {
+  smelt_keep_slack();
   if (check_arguments(primitive, primitive->name, given) == FAILED) return FAILED;
   return primitive->call(given_count, given);
 }

@@ -43,6 +43,7 @@ typedef enum {
   FOLDS_LEFT = 1 << 7,    // if (f a b) is this primitive, (f a b c) is (f (f a b) c)
   CHAINS = 1 << 8,        // if (f a b) is this primitive, (f a b c) is (f a b) and (f b c)
   SEES_IDENTITY = 1 << 9, // like `eq?`, it can tell an object, or one within it, from a copy
+  RETRIES = 1 << 10,      // although it WRITES, it has had no effect if it fails for want of memory
   EVALUATES = 1 << 15,    // it makes code at run time, so a program that can reach it is open
 } PrimitiveFlag;
 
@@ -83,6 +84,14 @@ typedef struct {
 } Primitive;
 
 extern const Primitive primitives[PRIMITIVE_COUNT];
+
+// Whether it gets a second try when it lacks room (runtime/control/retry.h).
+static inline bool flags_allow_retry(unsigned flags) {
+  return flags & RETRIES || (flags & (FRESH | RAISES | WRITES)) == (FRESH | RAISES);
+}
+static inline bool is_retried(const Primitive *primitive) {
+  return flags_allow_retry(primitive->flags);
+}
 
 // NULL if there is none.
 const Primitive *find_primitive(const char *name);

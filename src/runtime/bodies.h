@@ -6,6 +6,7 @@
 #include "runtime/control/failure.h"
 #include "runtime/control/procedure.h"
 #include "runtime/control/promise.h"
+#include "runtime/control/retry.h"
 #include "runtime/control/sampler.h"
 #include "runtime/data/box.h"
 #include "runtime/data/pair.h"

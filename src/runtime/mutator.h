@@ -4,7 +4,7 @@
 
 #include "runtime/value.h"
 
-enum { ARGUMENTS_MAX = 1 << 24 };
+enum { ARGUMENTS_AT_START = 256, ARGUMENTS_MAX = 1 << 24 };
 
 // The parts of the dynamic environment. A continuation saves and restores them.
 typedef enum { DYNAMIC_WINDERS, DYNAMIC_HANDLERS, DYNAMIC_PARAMETERS, DYNAMIC_COUNT } DynamicPart;
@@ -46,10 +46,12 @@ typedef struct {
   value dynamic[DYNAMIC_COUNT];
   value region; // a fixnum for the callback from C that is running, or 0 (foreign/callback.c)
 
-  // Arguments that do not travel in registers (control/call.h). These are not roots: a procedure
-  // takes them out before it polls. Pages that are never touched cost nothing.
-  size_t argument_count;
-  value arguments[ARGUMENTS_MAX];
+  bool may_retry; // the primitive that is running will get a second try (control/retry.h)
+
+  // Arguments that do not travel in registers (control/procedure.h). These are not roots: a
+  // procedure takes them out before it polls.
+  size_t argument_count, argument_capacity;
+  value *arguments;
 } Mutator;
 
 extern Mutator smelt;

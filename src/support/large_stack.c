@@ -25,9 +25,12 @@ static void call_pending_function(void) {
 // most of that must be left for the heap.
 static void *map_stack(size_t *bytes) {
   struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
+  struct rlimit data = space;
   getrlimit(RLIMIT_AS, &space);
+  getrlimit(RLIMIT_DATA, &data);
+  if (data.rlim_cur < space.rlim_cur) space = data;
   for (*bytes = MOST_BYTES; *bytes >= LEAST_BYTES; *bytes /= 2) {
-    if (*bytes > LEAST_BYTES && *bytes > space.rlim_cur / 8) continue;
+    if (*bytes > LEAST_BYTES && *bytes > space.rlim_cur / 16) continue;
     void *stack = mmap(NULL, *bytes, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     if (stack != MAP_FAILED) return stack;

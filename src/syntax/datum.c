@@ -81,6 +81,7 @@ static value export_list(Exporter *exporter, Syntax *syntax, size_t depth) {
       *end = export_part(exporter, syntax, depth + 1);
       return list;
     }
+    smelt_keep_slack();
     *end = cons(FALSE, NIL);
     if (exporter->note_pair) exporter->note_pair(syntax, *end, exporter->context);
     if (end == &list || syntax->is_shared)

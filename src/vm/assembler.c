@@ -113,7 +113,8 @@ size_t make_pause(Assembler *assembler, const Origin *origin, const Block *targe
       .is_held = result && target->predecessors.items[0]->exit->is_held,
       .trail = interpreted_trail(origin_steps(origin)),
       .result = (Register)(result ? register_of(assembler, result) : assembler->registers.count)};
-  FOR_EACH (node, live) pause->live[pause->live_count++] = (Register)register_of(assembler, node);
+  FOR_EACH (node, live)
+    if (node != result) pause->live[pause->live_count++] = (Register)register_of(assembler, node);
   FOR_EACH (node, target->parameters)
     if (!result && node->uses)
       pause->live[pause->live_count++] = (Register)register_of(assembler, node);

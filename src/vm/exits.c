@@ -133,6 +133,12 @@ static void emit_back_edge(Assembler *assembler, const Block *block, const Block
 
 static void emit_jump(Assembler *assembler, const Block *block, const Block *next) {
   const Block *target = block->targets.items[0];
+  const Node *retried = retried_operation(block);
+  if (retried) {
+    add_register(assembler, retried);
+    add_pause(assembler, retried->origin, target, retried);
+    emit(assembler, OPCODE_poll_with_result);
+  }
   if (!target->body.count && target->exit->op == OP_RETURN) {
     const Node *result = target->exit->operands.items[0];
     FOR_EACH (parameter, target->parameters)
@@ -146,7 +152,7 @@ static void emit_jump(Assembler *assembler, const Block *block, const Block *nex
     emit_back_edge(assembler, block, next);
     return;
   }
-  if (block->body.count && is_bulky(LAST(block->body))) {
+  if (block->exit->ends_run && !retried) {
     add_pause(assembler, block->exit->origin, target, NULL);
     emit(assembler, OPCODE_poll);
   }
@@ -253,14 +259,14 @@ static void split_back_edges(Program *program, Function *function) {
   if (has_split) order_blocks(program, function);
 }
 
-// A jump after a bulky operation polls, so every few of those end their block with one.
+// Each operation that may get a second try, and every few bulky ones, end their block with a poll.
 static void split_long_runs(Program *program, Function *function) {
   Nodes ends = {0};
   unsigned *runs = NEW_ARRAY(program->arena, unsigned, function->blocks.count); // on entry
   FOR_EACH (block, function->blocks) {
     unsigned run = runs[block->index];
     FOR_EACH (node, block->body) {
-      if (!is_bulky(node) || ++run < BULKY_RUN_MAX) continue;
+      if (!gets_second_try(node) && (!is_bulky(node) || ++run < BULKY_RUN_MAX)) continue;
       PUSH(program->arena, ends, node);
       run = 0;
     }
@@ -274,7 +280,7 @@ static void split_long_runs(Program *program, Function *function) {
     size_t first = block->body.count;
     while (block->body.items[first - 1] != ends.items[index]) first--;
     Block *rest = split_block(program, block, first);
-    set_jump(program, block, ends.items[index]->origin, rest, NO_NODES);
+    set_jump(program, block, ends.items[index]->origin, rest, NO_NODES)->ends_run = true;
   }
   if (ends.count) order_blocks(program, function);
 }

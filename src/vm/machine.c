@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "runtime/control/failure.h"
+#include "runtime/control/retry.h"
 #include "runtime/data/record.h"
 #include "runtime/memory/collect.h"
 #include "runtime/text/symbol.h"
@@ -64,9 +65,13 @@ Machine smelt_pause_callers(value *registers, value result) {
   return pop_frame(registers, result);
 }
 
-Machine smelt_pause(value *registers, const void *pause) {
-  save_frame(registers, pause_at(pause), FALSE);
+Machine smelt_pause_with(value *registers, const void *pause, value result) {
+  save_frame(registers, pause_at(pause), result);
   return smelt_pause_callers(registers, FAILED);
+}
+
+Machine smelt_pause(value *registers, const void *pause) {
+  return smelt_pause_with(registers, pause, FALSE);
 }
 
 Machine smelt_raise_in(Machine machine) {
@@ -79,6 +84,13 @@ Machine smelt_raise_in(Machine machine) {
 Machine smelt_reject_in(Machine machine, PrimitiveId id) {
   check_arguments(&primitives[id], primitives[id].name, smelt.arguments);
   return smelt_raise_in(machine);
+}
+
+Machine smelt_retry_in(Machine machine, PrimitiveId id) {
+  check_arguments(&primitives[id], primitives[id].name, smelt.arguments);
+  if (!is_retried(&primitives[id]) || !smelt_failed_for_room()) return smelt_raise_in(machine);
+  smelt_retry((Code)smelt_attempts[id], RETRY_FETCHING);
+  return machine;
 }
 
 Machine smelt_reject_record_in(Machine machine, value record, uint32_t type) {

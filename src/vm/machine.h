@@ -53,12 +53,16 @@ extern value (*const smelt_attempts[PRIMITIVE_COUNT])(void);
 
 // Saves the running frame, as the operand S at `pause` describes it, and those of its callers.
 Machine smelt_pause(value *registers, const void *pause) __attribute__((cold));
+// The same for a frame that is to be resumed with `result`.
+Machine smelt_pause_with(value *registers, const void *pause, value result) __attribute__((cold));
 // Saves only the callers, of which the nearest is to be resumed with `result`.
 Machine smelt_pause_callers(value *registers, value result) __attribute__((cold));
 // Raises the recorded failure, at the operand P just before `machine.next`.
 Machine smelt_raise_in(Machine machine) __attribute__((cold));
 // The same for a primitive on `smelt.arguments`, which either refused them or recorded a failure.
 Machine smelt_reject_in(Machine machine, PrimitiveId id) __attribute__((cold));
+// The same, unless the primitive gets a second try, for which the next instruction then pauses.
+Machine smelt_retry_in(Machine machine, PrimitiveId id) __attribute__((cold));
 // The same for a record of the wrong type, after the operands K and P of an accessor.
 Machine smelt_reject_record_in(Machine machine, value record, uint32_t type) __attribute__((cold));
 

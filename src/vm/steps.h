@@ -98,7 +98,7 @@ STEP(vector) { return construct(machine, 0, TAG_VECTOR); }
 INLINE Flow finish_primitive(Machine *machine, value *result, PrimitiveId id) {
   machine->next += sizeof(Trail);
   *result = smelt_attempts[id]();
-  return UNLIKELY(*result == FAILED) ? go(machine, smelt_reject_in(*machine, id)) : FALLS_THROUGH;
+  return UNLIKELY(*result == FAILED) ? go(machine, smelt_retry_in(*machine, id)) : FALLS_THROUGH;
 }
 
 STEP(primitive) {
@@ -211,6 +211,13 @@ STEP(poll) {
   return FALLS_THROUGH;
 }
 
+STEP(poll_with_result) {
+  value result = take_value(machine);
+  if (must_pause()) return go(machine, smelt_pause_with(machine->registers, machine->next, result));
+  machine->next += sizeof(Distance);
+  return FALLS_THROUGH;
+}
+
 STEP(switch) {
   value key = take_value(machine);
   const SwitchTable *table = (const SwitchTable *)machine->next;
@@ -270,6 +277,7 @@ DIRECT_STEPS(6) DIRECT_STEPS(7) DIRECT_STEPS(8) DIRECT_STEPS(9)
 
 STEP(gather) { // clang-format on
   uint32_t first = TAKE(uint32_t);
+  if (first) smelt_reserve_arguments(first + PEEK(Register, machine->next));
   smelt.argument_count = first + take_list(machine, smelt.arguments + first);
   return FALLS_THROUGH;
 }

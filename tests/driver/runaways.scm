@@ -2,6 +2,7 @@
 ;; the result or the error's message, then the length of a new list, then its peak memory in kilobytes.
 (import (scheme base) (scheme file) (scheme process-context) (scheme read) (scheme write)
         (srfi 69) (srfi 151))
+(include "support/status.scm")
 
 (define kept '())
 (define (keep! object) (set! kept (cons object kept)))
@@ -13,9 +14,9 @@
 
 (define (run name)
   (case name
-    ((seven-tenths) (keep-megabytes 45))
     ((seven-eighths) (keep-megabytes 56))
-    ((large-vector) (keep! (make-bytevector (* 45 1024 1024) 1)) 'fits)
+    ((fifteen-sixteenths) (keep-megabytes 60))
+    ((large-vector) (keep! (make-bytevector (* 59 1024 1024) 1)) 'fits)
     ((dropped-symbols)
      (do ((count 0 (+ count 1))) ((= count 20000) 'fits)
        (string->symbol (string-append (number->string count) (make-string 10000 #\a)))))
@@ -51,13 +52,6 @@
     ((stubborn) (forever (lambda (count) (guard (error (#t #f)) (forever keep!)))))
     (else (error "no such case:" name))))
 
-(define (peak-kilobytes)
-  (let ((status (open-input-file "/proc/self/status")))
-    (let next ((line (read-line status)))
-      (if (string=? (substring line 0 (min 6 (string-length line))) "VmHWM:")
-          (read (open-input-string (substring line 6 (string-length line))))
-          (next (read-line status))))))
-
 (define name (string->symbol (list-ref (command-line) 2)))
 (display "started\n")
 (keep! (if (string=? (cadr (command-line)) "caught")
@@ -65,4 +59,4 @@
              (run name))
            (run name)))
 (for-each (lambda (object) (display object) (newline))
-          (list (car kept) (length (make-list 100000 0)) (peak-kilobytes)))
+          (list (car kept) (length (make-list 100000 0)) (status-kilobytes "VmHWM:")))

@@ -130,7 +130,7 @@ class RunTimeErrors(Workspace):
         self.assertEqual(lines[-2:], ["  at main.scm:11:52 in ping", "  at main.scm:30:11"])
 
         lines = report("runaway")
-        self.assertEqual(lines[0], "main.scm:15:26: error: out of memory")
+        self.assertRegex(lines[0], "^main.scm:15:26: error: out of memory .the bound is 128 MB")
         self.assertEqual(lines[-1], "  ... and earlier calls")
 
         self.assertRegex(

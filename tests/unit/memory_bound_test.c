@@ -50,8 +50,5 @@ int main(void) {
   expect_limit("4:name=memory-of-mine:/outer\nnonsense\n", SIZE_MAX);
   expect("no file", smelt_control_group_limit("missing", "groups"), SIZE_MAX);
 
-  expect("a small machine", smelt_default_bound(GIGABYTES(2)), GIGABYTES(1));
-  expect("a middling machine", smelt_default_bound(GIGABYTES(12)), GIGABYTES(4));
-  expect("a large machine", smelt_default_bound(GIGABYTES(64)), GIGABYTES(16));
   return failures > 0;
 }

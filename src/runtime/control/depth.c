@@ -4,8 +4,6 @@
 #include "runtime/control/unwind.h"
 #include "runtime/memory/spaces.h"
 
-#include <stdlib.h>
-
 enum { FRAME_BYTES_MAX = 1024 * MEGABYTE };
 
 bool smelt_check_depth(void) {
@@ -15,8 +13,7 @@ bool smelt_check_depth(void) {
   if (heap < measured_at) measured_at = 0;
   if (heap <= FRAME_BYTES_MAX || heap < measured_at + measured_at / 4) return true;
   measured_at = heap;
-  const char *bound = getenv("SMELT_HEAP_MAX");
-  if (bound && *bound) return true;
+  if (smelt_heap.bound.source == BOUND_BY_SETTING) return true;
 
   size_t bytes = 0;
   for (value frame = smelt.frames; frame != NIL; frame = next_frame(frame))

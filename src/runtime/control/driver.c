@@ -5,6 +5,7 @@
 #include "runtime/control/depth.h"
 #include "runtime/control/failure.h"
 #include "runtime/control/interrupt.h"
+#include "runtime/control/retry.h"
 #include "runtime/control/unwind.h"
 #include "runtime/memory/collect.h"
 
@@ -86,10 +87,24 @@ static bool collect_watched(void) {
   return fits;
 }
 
+// Collects, and then runs the primitive that lacked room. False if it has still not enough.
+static bool collect_and_retry(void) {
+  smelt_add_roots(smelt.arguments, smelt.argument_count);
+  bool fits = collect_watched();
+  smelt_remove_latest_roots();
+  if (!fits) {
+    smelt_cancel_retry();
+    return false;
+  }
+  smelt.result = smelt_try_again();
+  return smelt.result != FAILED || !smelt_failed_for_room();
+}
+
 // Returns what to do next, which is no longer `reason` if memory has run out.
 static __attribute__((noinline)) Unwinding collect(Unwinding reason) {
-  bool fits = collect_watched();
-  if (fits && smelt_check_depth()) return reason;
+  bool is_retry = smelt_has_retry();
+  bool fits = is_retry ? collect_and_retry() : collect_watched();
+  if (fits && !(is_retry && smelt.result == FAILED) && smelt_check_depth()) return reason;
   // Dropping the continuation, which the handler cannot return to, frees a runaway recursion.
   if (reason == UNWIND_FAIL)
     smelt_raise(smelt.result);
@@ -147,7 +162,7 @@ value smelt_run(value procedure, size_t count, const value *arguments) {
   smelt.stack_limit = smelt.true_stack_limit = (uintptr_t)__builtin_frame_address(0) - stack_budget;
   smelt.frames = smelt.dynamic[DYNAMIC_WINDERS] = smelt.dynamic[DYNAMIC_HANDLERS] = NIL;
 
-  smelt.argument_count = count;
+  smelt_reserve_arguments(smelt.argument_count = count);
   if (count) memmove(smelt.arguments, arguments, count * sizeof(value));
   value result = drive(smelt_call_with_arguments(procedure));
 

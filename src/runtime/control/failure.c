@@ -7,13 +7,16 @@
 #include <string.h>
 
 #include "runtime/data/pair.h"
+#include "runtime/memory/bound.h"
 #include "runtime/text/string.h"
 #include "runtime/text/symbol.h"
 
 // Not a root: it is taken before the collector can run.
 static value recorded;
+static bool is_for_room;
 
 value smelt_raise(value object) {
+  is_for_room = false;
   recorded = object;
   return FAILED;
 }
@@ -63,9 +66,15 @@ value smelt_reject_in_system(value operation, value number, value irritants) {
 
 value smelt_fail_out_of_memory(void) {
   static const char text[] = "out of memory";
+  const char *bound = smelt_describe_bound();
   smelt_request_full_collection();
-  return smelt_raise(smelt_make_error(smelt_string_from_utf8(text, strlen(text)), NIL));
+  smelt_raise(smelt_make_error(smelt_string_from_utf8(text, strlen(text)),
+                               cons(smelt_string_from_utf8(bound, strlen(bound)), NIL)));
+  is_for_room = true;
+  return FAILED;
 }
+
+bool smelt_failed_for_room(void) { return is_for_room; }
 
 value smelt_fail_argument(const char *operation, int position, const char *expected, value actual) {
   return smelt_fail(cons(actual, NIL), "%s: argument %d must be %s, got",

@@ -42,7 +42,10 @@ INLINE bool check_range(const char *operation, value start, value end, size_t le
   return false;
 }
 
+// "out of memory", with a sentence about the bound as its irritant.
 COLD value smelt_fail_out_of_memory(void);
+// Whether that is the failure that was recorded last.
+bool smelt_failed_for_room(void);
 
 // Takes the recorded condition, for C code that reports a failure itself.
 value smelt_take_failure(void);

@@ -4,6 +4,7 @@
 #include "runtime/control/failure.h"
 #include "runtime/control/unwind.h"
 #include "runtime/data/pair.h"
+#include "runtime/data/scratch.h"
 #include "runtime/data/values.h"
 #include "runtime/text/symbol.h"
 
@@ -129,18 +130,37 @@ INLINE void spill(value a, value b, value c, value d, value e) {
   }
 FOR_EACH_CALL(DEFINE_SLOW_CALL)
 
+// One more place is for the empty list of rest arguments.
+void smelt_reserve_arguments(size_t count) {
+  if (count < smelt.argument_capacity) return;
+  smelt.argument_capacity = count + 1;
+  smelt.arguments = smelt_reallocate(smelt.arguments, smelt.argument_capacity * sizeof(value));
+}
+
+static bool spread_many(value list) {
+  int64_t length = smelt_proper_length(list);
+  if (length < 0) {
+    smelt_fail(cons(list, NIL), "apply: the last argument must be a list, got");
+  } else if (length >= ARGUMENTS_MAX) {
+    smelt_fail(NIL, "apply: more than %d arguments", ARGUMENTS_MAX - 1);
+  } else if (!smelt_has_room((size_t)length * 2 * sizeof(value))) { // for a list of them
+    smelt_fail_out_of_memory();
+  } else {
+    smelt_reserve_arguments(smelt.argument_count = (size_t)length);
+    for (value *argument = smelt.arguments; list != NIL; list = cdr(list)) *argument++ = car(list);
+    return true;
+  }
+  return false;
+}
+
 bool smelt_spread_arguments(value list) {
   size_t count = 0;
   value rest = list;
-  for (; is_pair(rest) && count < ARGUMENTS_MAX - 1; rest = cdr(rest))
-    smelt.arguments[count++] = car(rest);
+  for (value *arguments = smelt.arguments; is_pair(rest) && count < ARGUMENTS_AT_START - 1;
+       rest = cdr(rest))
+    arguments[count++] = car(rest);
   smelt.argument_count = count;
-  if (rest == NIL) return true;
-  if (is_list(list))
-    smelt_fail(NIL, "apply: more than %d arguments", ARGUMENTS_MAX - 1);
-  else
-    smelt_fail(cons(list, NIL), "apply: the last argument must be a list, got");
-  return false;
+  return rest == NIL || spread_many(list);
 }
 
 value smelt_apply(value procedure, value list) {
@@ -158,6 +178,7 @@ value smelt_apply(value procedure, value list) {
 void smelt_spread_values(value result) {
   bool is_single = !is_object_of(result, KIND_VALUES);
   smelt.argument_count = is_single ? 1 : object_length(result);
+  smelt_reserve_arguments(smelt.argument_count);
   for (size_t index = 0; index < smelt.argument_count; index++)
     smelt.arguments[index] = is_single ? result : object_slots(result)[index];
 }

@@ -75,6 +75,9 @@ INLINE bool takes_exactly(value object, size_t count) {
      (procedure, a, b, c, d, e))
 FOR_EACH_CALL(DEFINE_CALL)
 
+// Makes room in `smelt.arguments`, which may move. There is always room for ARGUMENTS_AT_START.
+void smelt_reserve_arguments(size_t count);
+
 // Calls with the first `smelt.argument_count` elements of `smelt.arguments`.
 value smelt_call_with_arguments(value procedure);
 // Its two halves. The first makes the arguments match the parameters of the procedure or clause

@@ -13,7 +13,7 @@ static void *must_have(void *memory) {
 
 // The last resort for a walk that cannot fail, such as that of `equal?`.
 static void require_within_bound(size_t bytes) {
-  if (bytes > smelt_heap.bound) smelt_exit_out_of_memory();
+  if (bytes > smelt_heap.bound.bytes) smelt_exit_out_of_memory();
 }
 
 void *smelt_reallocate(void *memory, size_t bytes) {

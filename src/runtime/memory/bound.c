@@ -29,8 +29,8 @@ static size_t parse_bound(const char *text) {
   exit(EX_SOFTWARE);
 }
 
-// SIZE_MAX if the file is missing or says "max".
-static size_t read_limit(const char *path) {
+// The number that a file starts with. SIZE_MAX if the file is missing or says "max".
+static size_t read_number(const char *path) {
   FILE *file = fopen(path, "re");
   if (!file) return SIZE_MAX;
   char line[32];
@@ -49,7 +49,7 @@ static size_t nested_limit(const char *hierarchy, const char *version, char *gro
     *end = '\0';
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s%s%s/%s", hierarchy, version, group, file);
-    limit = smaller(limit, read_limit(path));
+    limit = smaller(limit, read_number(path));
   }
   return limit;
 }
@@ -79,27 +79,64 @@ size_t smelt_control_group_limit(const char *memberships, const char *hierarchy)
   return limit;
 }
 
-// A runaway program must fill the bound before it is stopped, so a large machine gives a smaller
-// share.
-size_t smelt_default_bound(size_t memory) {
-  return smaller(memory / 2, larger(4 * (size_t)KILOBYTE * MEGABYTE, memory / 4));
-}
-
 static size_t resource_limit(int resource) {
   struct rlimit limit;
   return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : SIZE_MAX;
 }
 
-size_t smelt_memory_bound(void) {
+// The pages that the process has mapped so far, which a limit on addresses counts.
+static size_t mapped_pages(void) {
+  size_t pages = read_number("/proc/self/statm");
+  return pages == SIZE_MAX ? 0 : pages;
+}
+
+static void lower_bound(Bound *bound, size_t ceiling, size_t bytes, BoundSource source) {
+  bound->ceiling = smaller(bound->ceiling, ceiling);
+  if (bytes >= bound->bytes) return;
+  bound->bytes = bytes;
+  bound->source = source;
+}
+
+// The rest of such a limit is for the stack, the slack after the nursery (heap.c), the rounding of
+// each part of the heap to huge pages, and what C libraries take.
+static void obey_limit(Bound *bound, int resource, BoundSource source) {
+  size_t limit = resource_limit(resource);
+  if (limit == RLIM_INFINITY) return;
+  bound->address_limit = smaller(bound->address_limit, limit);
+  size_t taken = mapped_pages() * (size_t)sysconf(_SC_PAGESIZE) + 16 * (size_t)MEGABYTE;
+  size_t left = larger(limit - smaller(limit, taken), 2 * (size_t)BOUND_MIN);
+  lower_bound(bound, left - left / 16, left - left / 8, source);
+}
+
+Bound smelt_memory_bound(void) {
   size_t machine = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+  size_t memory =
+      smaller(machine, smelt_control_group_limit("/proc/self/cgroup", "/sys/fs/cgroup"));
+  Bound bound = {memory - memory / 4, memory < machine ? BOUND_BY_CONTROL_GROUP : BOUND_BY_MACHINE,
+                 memory - memory / 16, SIZE_MAX};
   const char *setting = getenv("SMELT_HEAP_MAX");
-  size_t bound = 0;
-  if (setting && *setting)
-    bound = smaller(parse_bound(setting), 4 * machine);
-  else
-    bound = smelt_default_bound(
-        smaller(machine, smelt_control_group_limit("/proc/self/cgroup", "/sys/fs/cgroup")));
-  // The heap and its identity codes reserve nine times the bound, and the rest of the process needs
-  // addresses too.
-  return smaller(bound, smaller(resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA)) / 16);
+  if (setting && *setting) {
+    // There may be swap space, but the heap cannot reserve addresses for any size at all.
+    bound.bytes = smaller(parse_bound(setting), 4 * machine);
+    bound.source = BOUND_BY_SETTING;
+    bound.ceiling = larger(bound.bytes, smaller(bound.ceiling, 2 * bound.bytes));
+  }
+  obey_limit(&bound, RLIMIT_AS, BOUND_BY_ADDRESS_LIMIT);
+  obey_limit(&bound, RLIMIT_DATA, BOUND_BY_DATA_LIMIT);
+  return bound;
+}
+
+const char *smelt_describe_bound(void) {
+  static const char *const sources[] = {
+      [BOUND_BY_MACHINE] = "three quarters of the machine's memory; set SMELT_HEAP_MAX to raise it",
+      [BOUND_BY_CONTROL_GROUP] = "three quarters of the control group's memory; "
+                                 "raise the group's limit, or set SMELT_HEAP_MAX",
+      [BOUND_BY_SETTING] = "from SMELT_HEAP_MAX; set that higher to raise it",
+      [BOUND_BY_ADDRESS_LIMIT] = "what ulimit -v leaves; raise that limit",
+      [BOUND_BY_DATA_LIMIT] = "what ulimit -d leaves; raise that limit",
+  };
+  static char text[160];
+  snprintf(text, sizeof text, "the bound is %zu MB, %s", smelt_heap.bound.bytes / MEGABYTE,
+           sources[smelt_heap.bound.source]);
+  return text;
 }

@@ -1,12 +1,12 @@
 // The collector's policy: when to collect, how much, and how large the nursery is.
 #include "runtime/memory/collect.h"
 
+#include <malloc.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <time.h>
 
-#include "runtime/memory/spaces.h"
+#include "runtime/memory/addresses.h"
 #include "runtime/system.h"
 
 enum {
@@ -17,15 +17,24 @@ enum {
   // full collections, and its pages are kept, since fresh ones cost more than copying into them
   // does.
   SMALL_HEAP = 48 * MEGABYTE,
+  // A larger old space is compacted, whatever the bound.
+  COPIED_MAX = 1536 * MEGABYTE,
+  // The memory of a smaller heap is not worth giving back.
+  RETURNED_MIN = 32 * MEGABYTE,
   // Under stress: the collections before the nursery gets any room at all.
   STRESS_AT_EVERY_POLL = 400,
   // Each error costs two. A program that handles three, and lets go of nothing, is ended.
   OVERRUNS_MAX = 6,
 };
 
+// The count of allocated bytes at the latest full collection, and at the latest trial after it.
+static size_t allocated_at_full, allocated_at_trial;
+
 size_t smelt_stack_budget(void) {
   if (smelt_heap.is_stressed) return 4 * (size_t)KILOBYTE;
-  size_t budget = smaller(STACK_BYTES_MAX, smelt_heap.bound / 32);
+  size_t budget = smaller(STACK_BYTES_MAX, smelt_heap.bound.bytes / 32);
+  // The slack after the nursery is many times this, and takes addresses even if it is not used.
+  budget = smaller(budget, smelt_heap.bound.address_limit / 512);
   struct rlimit stack;
   return getrlimit(RLIMIT_STACK, &stack) == 0 ? smaller(budget, stack.rlim_cur / 2) : budget;
 }
@@ -37,10 +46,10 @@ static void resize_nursery(size_t survived) {
     bytes *= 2;
   else if (survived < bytes / 256)
     bytes -= bytes / 8;
-  bytes = smaller(larger(bytes, NURSERY_MIN), smaller(NURSERY_MAX, smelt_heap.bound / 32));
+  bytes = smaller(larger(bytes, NURSERY_MIN), smaller(NURSERY_MAX, smelt_heap.bound.bytes / 32));
   if (smelt_heap.is_stressed) {
     size_t late = larger(smelt_heap.collections, STRESS_AT_EVERY_POLL) - STRESS_AT_EVERY_POLL;
-    bytes = smaller(late * late, smelt_heap.bound / 32);
+    bytes = smaller(late * late, smelt_heap.bound.bytes / 32);
   }
   smelt_heap.nursery_bytes = bytes;
 }
@@ -50,23 +59,25 @@ static void plan_full_collection(size_t before) {
   size_t live = range_bytes(smelt_heap.old), tenured = tenured_bytes();
   size_t growth = larger(OLD_GROWTH_MIN, larger(smaller(4 * live, SMALL_HEAP), live + live / 2));
   growth += (tenured - live) / 2;
-  // The rest of the bound is for the nursery, the stack, what they become, and a compaction.
-  size_t ceiling = live_bytes_max() + smelt_heap.bound / 16;
-  size_t room = ceiling - smaller(ceiling, tenured);
   // If nearly all survived, the program is still building, and collecting again soon would be in
-  // vain. If not, garbage must leave room for a large object, whose allocation cannot collect.
-  growth = live > before - before / 4 ? smaller(larger(growth, 4 * live), room)
-                                      : smaller(growth, room / 2);
-  // Even with no room, the handler of "out of memory" needs some.
-  smelt_heap.full_threshold =
-      tenured + larger(growth, smaller(OLD_GROWTH_MIN, smelt_heap.bound / 32));
+  // vain.
+  if (live > before - before / 4)
+    growth = larger(growth, 4 * smaller(live, (size_t)KILOBYTE * MEGABYTE));
+  // The rest of the bound is for the nursery, the stack, what they become, and a compaction. Even
+  // with no room, the handler of "out of memory" needs some.
+  size_t bound = smelt_heap.bound.bytes, ceiling = bound - bound / 8;
+  size_t room = larger(ceiling - smaller(ceiling, tenured), bound / 64);
+  smelt_heap.full_threshold = tenured + smaller(growth, room);
 }
+
+static size_t nursery_reach(void) { return smelt_heap.nursery_bytes + smelt_heap.slack_bytes; }
 
 void smelt_restore_heap_limit(void) {
   if (!smelt_heap.full_threshold) {
     resize_nursery(0);
     plan_full_collection(0);
   }
+  smelt_extend_part((value *)(smelt.nursery_start + nursery_reach()));
   smelt.true_heap_limit = smelt_heap.wants_full ? smelt.nursery_start - 1
                                                 : smelt.nursery_start + smelt_heap.nursery_bytes;
   if (smelt.unwinding == UNWIND_NONE) smelt.heap_limit = smelt.true_heap_limit;
@@ -85,53 +96,94 @@ void smelt_note_external_bytes(size_t bytes) {
 
 void smelt_forget_external_bytes(size_t bytes) { smelt_heap.external_bytes -= bytes; }
 
-void smelt_release_pages(Range range, size_t kept) {
+void smelt_spoil(Range range) {
   if (smelt_heap.is_stressed) memset(range.start, 0xFF, range_bytes(range));
-  kept &= -(size_t)HUGE_PAGE;
-  if (range_bytes(range) >= kept + HUGE_PAGE)
-    madvise((char *)range.start + kept, range_bytes(range) - kept, MADV_DONTNEED);
 }
 
 static void empty_nursery(void) {
   smelt_heap.remembered.count = 0;
   smelt_heap.has_forgotten_slots = false;
   smelt_heap.allocated_bytes += range_bytes(nursery_in_use());
-  smelt_release_pages(nursery_in_use(), smaller(NURSERY_MAX, smelt_heap.bound / 16));
+  // Code may have gone past the limit, into pages that it is not likely to need again.
+  size_t usual = smaller(NURSERY_MAX, smelt_heap.bound.bytes / 16);
+  bool has_overrun = range_bytes(nursery_in_use()) > usual + HUGE_PAGE;
+  smelt_trim_part(nursery_in_use().start,
+                  has_overrun ? usual : usual + smelt_heap.slack_bytes + HUGE_PAGE);
   heap_pointer = smelt.nursery_start;
+}
+
+static bool can_copy_nursery(void) {
+  size_t bytes = range_bytes(nursery_in_use());
+  return bytes <= smelt_heap.bound.bytes / 16 || smelt_fits_bound(bytes);
+}
+
+static void collect_nursery(void) {
+  if (can_copy_nursery()) {
+    smelt_evacuate_nursery();
+    smelt_spoil(nursery_in_use());
+  } else {
+    smelt_promote_nursery();
+  }
+  empty_nursery();
 }
 
 // Copying is quicker, but may need as much memory again. Under stress, both are tested.
 static bool should_compact(void) {
   size_t movable = range_bytes(smelt_heap.old) + range_bytes(nursery_in_use());
-  return movable > smelt_heap.bound / 4 || !smelt_has_external_room(movable) ||
+  return movable > smaller(COPIED_MAX, smelt_heap.bound.bytes / 4) || !smelt_fits_bound(movable) ||
          (smelt_heap.is_stressed && smelt_heap.collections % 3 == 0);
 }
 
+static value *idle_old_space(void) {
+  return (value *)((uintptr_t)smelt_heap.old.start < smelt.nursery_start
+                       ? smelt.nursery_start + smelt.nursery_reserved
+                       : smelt.nursery_start - smelt.nursery_reserved);
+}
+
+// Pages are usually kept to be used again. But most of them will not be, once the heap has shrunk.
+static void return_memory(void) {
+  smelt_trim_part(idle_old_space(), 0);
+  smelt_trim_part(smelt_heap.old.start, range_bytes(smelt_heap.old));
+  smelt_trim_part(nursery_in_use().start, 0);
+  SHRINK(smelt_heap.remembered);
+  malloc_trim(0);
+}
+
 static bool collect_fully(void) {
-  size_t before = range_bytes(smelt_heap.old);
-  value *destination = (value *)((uintptr_t)smelt_heap.old.start < smelt.nursery_start
-                                     ? smelt.nursery_start + smelt.nursery_reserved
-                                     : smelt.nursery_start - smelt.nursery_reserved);
-  bool compacts = should_compact();
-  if (compacts) {
-    smelt_evacuate_nursery();
-    empty_nursery();
-  }
-  Range condemned = smelt_heap.old;
-  if (compacts) {
-    smelt_compact(destination);
+  size_t before = range_bytes(smelt_heap.old),
+         kept = smaller(SMALL_HEAP, smelt_heap.bound.bytes / 16);
+  if (should_compact()) {
+    collect_nursery();
+    smelt_compact(idle_old_space());
   } else {
-    smelt_evacuate_all(destination);
-    smelt_release_pages(condemned, smaller(SMALL_HEAP, smelt_heap.bound / 16));
+    Range condemned = smelt_heap.old;
+    smelt_evacuate_all(idle_old_space());
+    smelt_spoil(condemned);
+    smelt_spoil(nursery_in_use());
+    empty_nursery();
+    // Under a limit on addresses, pages that are kept would be missed by a large object.
+    smelt_trim_part(condemned.start, smelt_heap.bound.address_limit == SIZE_MAX ? kept : 0);
   }
-  if (smelt_heap.identity_codes && smelt_heap.old.start == destination)
-    madvise(identity_code_at(condemned.start),
-            (size_t)(condemned.end - condemned.start) * sizeof(uint32_t), MADV_DONTNEED);
+  smelt_trim_part(smelt_heap.old.start, larger(range_bytes(smelt_heap.old), kept));
+  allocated_at_full = allocated_at_trial = smelt_heap.allocated_bytes;
   smelt_heap.wants_full = false;
   plan_full_collection(before);
   smelt_heap.overruns = tenured_bytes() > live_bytes_max() ? smelt_heap.overruns + 1 : 0;
   if (smelt_heap.overruns > OVERRUNS_MAX) smelt_exit_out_of_memory();
   return smelt_heap.overruns == 0;
+}
+
+// A program that drops its data, and then makes only short-lived objects, never fills the old
+// space. So now and then a trial looks at a small part of the heap, in case that is all that is
+// alive. Far more rarely, the whole heap is collected for the sake of a smaller drop.
+static bool should_look_for_garbage(void) {
+  enum { TRIAL_SHARE = 16, ALLOCATION_PER_FULL = 64 };
+  size_t tenured = tenured_bytes(), allocated = smelt_heap.allocated_bytes;
+  if (tenured < RETURNED_MIN || allocated - allocated_at_trial < tenured + tenured / 2)
+    return false;
+  allocated_at_trial = allocated;
+  return allocated - allocated_at_full > ALLOCATION_PER_FULL * tenured ||
+         smelt_is_little_alive(tenured / TRIAL_SHARE);
 }
 
 static double now(void) {
@@ -142,9 +194,10 @@ static double now(void) {
 
 bool smelt_collect(void) {
   double start = now();
-  if (tenured_bytes() + range_bytes(nursery_in_use()) > smelt.nursery_reserved)
-    smelt_exit_out_of_memory();
-  bool is_full = smelt_heap.wants_full || tenured_bytes() > smelt_heap.full_threshold;
+  size_t used = used_bytes();
+  if (used + HUGE_PAGE > smelt.nursery_reserved) smelt_exit_out_of_memory();
+  bool is_full = smelt_heap.wants_full || tenured_bytes() > smelt_heap.full_threshold ||
+                 used > live_bytes_max() + smelt_heap.bound.bytes / 32 + smelt_heap.nursery_bytes;
   // Checks and full collections take time in proportion to the heap, so a large one gets fewer.
   size_t stress_period = 1 + range_bytes(smelt_heap.old) / (128 * (size_t)KILOBYTE);
   if (smelt_heap.is_stressed && smelt_heap.collections % stress_period == 0) {
@@ -152,16 +205,18 @@ bool smelt_collect(void) {
     is_full |= smelt_heap.collections % (5 * stress_period) == 0;
   }
 
-  bool fits = true;
   smelt_heap.collections++;
-  if (is_full) {
-    fits = collect_fully();
-  } else {
+  bool is_idle = false;
+  if (!is_full) {
     size_t before = range_bytes(smelt_heap.old);
-    smelt_evacuate_nursery();
+    collect_nursery();
     resize_nursery(range_bytes(smelt_heap.old) - before);
+    is_full = is_idle = should_look_for_garbage();
   }
-  empty_nursery();
+  bool fits = !is_full || collect_fully();
+  // A program that refills the heap at once would only have to ask for the pages again.
+  if (is_idle || tenured_bytes() + 4 * (size_t)SMALL_HEAP < used / 4) return_memory();
+  smelt_heap.collected_bytes = tenured_bytes();
   smelt_restore_heap_limit();
   smelt_heap.seconds += now() - start;
   return fits;

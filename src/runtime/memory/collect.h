@@ -10,6 +10,9 @@ void smelt_restore_heap_limit(void);
 // The result is false if what is alive does not fit within the memory bound.
 bool smelt_collect(void);
 
+// Undoes the latest `smelt_add_roots`.
+void smelt_remove_latest_roots(void);
+
 // How much of the C stack Scheme code may use before it is moved to the heap.
 size_t smelt_stack_budget(void);
 enum { STACK_BYTES_MAX = 4 << 20 };

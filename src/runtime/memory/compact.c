@@ -3,10 +3,10 @@
 // Compressor", 2006). So one pass in address order can move them to the other old space, and give
 // back the pages behind it as it goes.
 //
-// The nursery must be empty. The bitmap and the stack, a twentieth of the old space, are put there.
-#include <string.h>
+// The nursery must be empty. The bitmap and the stack take a twentieth of the old space.
+#include <sys/mman.h>
 
-#include "runtime/memory/spaces.h"
+#include "runtime/memory/addresses.h"
 #include "runtime/text/symbol.h"
 
 enum { BLOCK_WORDS = 64 };
@@ -23,6 +23,7 @@ typedef struct {
   size_t depth, depth_max;
   Range dropped;      // covers the objects for which the stack had no room
   value last_outside; // all the frames of a deep recursion refer to the same code
+  int64_t words_left; // of the scanning that a trial may do
   value *destination; // NULL while objects stay where they are
 } Compaction;
 
@@ -74,14 +75,16 @@ INLINE void mark(Compaction *compaction, value object) {
 
 // The cdr of a pair, like the link of a frame, is pushed first, so a chain keeps the stack shallow.
 INLINE void drain_stack(Compaction *compaction) {
-  while (compaction->depth > 0) {
+  while (compaction->depth > 0 && compaction->words_left > 0) {
     const value *object = compaction->stack[--compaction->depth];
+    compaction->words_left -= 2;
     if (!has_tag(*object, TAG_HEADER)) {
       mark(compaction, object[1]);
       mark(compaction, object[0]);
       continue;
     }
     Extent extent = header_extent(bits_of(*object));
+    compaction->words_left -= (int64_t)extent.slots;
     for (size_t slot = 0; slot < extent.slots; slot++)
       mark(compaction, object[1 + extent.raw + slot]);
   }
@@ -91,7 +94,7 @@ INLINE void drain_stack(Compaction *compaction) {
 static void mark_from(Compaction *shared, Range range) {
   Compaction compaction = *shared; // a copy can live in registers
   bool is_old = range_holds(compaction.old, (uintptr_t)range.start);
-  for (value *word = range.start; word < range.end; word++) {
+  for (value *word = range.start; word < range.end && compaction.words_left-- > 0; word++) {
     if (is_old && !is_marked(&compaction, word)) continue;
     if (has_tag(*word, TAG_HEADER)) {
       word += header_extent(bits_of(*word)).raw;
@@ -108,7 +111,7 @@ static void mark_all(Compaction *compaction) {
   for (size_t index = 0; index < smelt_heap.roots.count; index++)
     mark_from(compaction, smelt_heap.roots.items[index]);
   mark_from(compaction, smelt_heap.constants);
-  for (;;) {
+  while (compaction->words_left > 0) {
     Range unscanned = smelt_take_unscanned_fixed();
     if (!unscanned.start) {
       unscanned = compaction->dropped;
@@ -155,6 +158,8 @@ static void move_all(Compaction compaction) {
   value *word = compaction.old.start, *copy = compaction.destination;
   for (value *start = word; start < compaction.old.end; start += STEP_WORDS) {
     Range step = {start, start + smaller(STEP_WORDS, (size_t)(compaction.old.end - start))};
+    // The last object of a step is less than a step long, and may overhang it.
+    smelt_extend_part(copy + 2 * (size_t)STEP_WORDS);
     while ((word = next_marked(&compaction, word, step.end)) < step.end) {
       size_t count = words_of(word);
       size_t raw = has_tag(*word, TAG_HEADER) ? 1 + header_extent(bits_of(*word)).raw : 0;
@@ -163,8 +168,10 @@ static void move_all(Compaction compaction) {
       word += count;
       copy += count;
     }
-    smelt_release_pages(step, 0);
+    smelt_spoil(step);
+    smelt_release_front(step);
   }
+  smelt_trim_part(compaction.old.start, 0);
   for (size_t index = 0; index < smelt_heap.roots.count; index++)
     relocate_slots(&compaction, smelt_heap.roots.items[index]);
   relocate_slots(&compaction, smelt_heap.constants);
@@ -190,28 +197,50 @@ static bool follow_marks(const void *context, value *weak) {
   return true;
 }
 
-void smelt_compact(value *destination) {
+static size_t count_blocks(Range old) { return (size_t)(old.end - old.start) / BLOCK_WORDS + 1; }
+static size_t table_bytes(Range old) {
+  return count_blocks(old) * (sizeof(Block) + sizeof(value *));
+}
+
+static Compaction mark_heap(int64_t words_left) {
   Range old = smelt_heap.old;
-  size_t block_count = (size_t)(old.end - old.start) / BLOCK_WORDS + 1, live_words = 0;
-  Block *blocks = memset((void *)smelt.nursery_start, 0, block_count * sizeof(Block));
+  Block *blocks = smelt_map_table(table_bytes(old));
+  madvise(blocks, table_bytes(old), MADV_HUGEPAGE);
   Compaction compaction = {.old = old,
                            .blocks = blocks,
-                           .stack = (value **)&blocks[block_count],
-                           .depth_max = block_count};
+                           .stack = (value **)&blocks[count_blocks(old)],
+                           .depth_max = count_blocks(old),
+                           .words_left = words_left};
   smelt_sort_fixed();
   mark_all(&compaction);
+  return compaction;
+}
+
+bool smelt_is_little_alive(size_t bytes) {
+  Compaction trial = mark_heap((int64_t)(bytes / sizeof(value)));
+  munmap(trial.blocks, table_bytes(trial.old));
+  smelt_unmark_fixed();
+  smelt_unmark_symbols();
+  return trial.words_left > 0;
+}
+
+void smelt_compact(value *destination) {
+  Compaction compaction = mark_heap(INT64_MAX);
+  Range old = compaction.old;
+  Block *blocks = compaction.blocks;
+  size_t block_count = count_blocks(old), live_words = 0;
   for (size_t index = 0; index < block_count; index++) {
     blocks[index].live_before = live_words;
     live_words += (size_t)__builtin_popcountl(blocks[index].marks);
   }
   // A little garbage is not worth moving everything for.
   size_t dead_bytes = range_bytes(old) - live_words * sizeof(value);
-  if (dead_bytes > smelt_heap.bound / 128 || smelt_heap.is_stressed) {
+  if (dead_bytes > range_bytes(old) / 64 || smelt_heap.is_stressed) {
     compaction.destination = destination;
     move_all(compaction);
   } else {
     clear_garbage(&compaction, block_count);
   }
   smelt_sweep((Survival){follow_marks, &compaction, true});
-  smelt_release_pages((Range){(value *)blocks, (value *)&compaction.stack[block_count]}, 0);
+  munmap(blocks, table_bytes(old));
 }

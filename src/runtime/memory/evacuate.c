@@ -3,7 +3,7 @@
 // so that it ends up in order.
 #include <string.h>
 
-#include "runtime/memory/spaces.h"
+#include "runtime/memory/addresses.h"
 #include "runtime/text/symbol.h"
 
 // Passed by pointer to functions that are all inlined, so that it lives in registers.
@@ -12,6 +12,7 @@ typedef struct {
   size_t condemned_bytes;
   value *next; // where the next copy goes
   bool is_full;
+  bool moves_all; // the nursery is moving to `next` as it is, so only references need changing
 } Evacuation;
 
 INLINE bool is_condemned(const Evacuation *evacuation, value pointer) {
@@ -54,13 +55,19 @@ INLINE value copy_object(Evacuation *evacuation, value *object, Tag tag) {
   return tag_pointer(copy, tag);
 }
 
+INLINE value shifted(const Evacuation *evacuation, value pointer) {
+  return FROM_BITS(bits_of(pointer) - evacuation->condemned_start + (uintptr_t)evacuation->next);
+}
+
 INLINE void visit(Evacuation *evacuation, value *slot) {
   value object = *slot;
   if (!is_pointer(object)) {
     if (evacuation->is_full && is_symbol(object)) smelt_mark_symbol(object);
   } else if (is_condemned(evacuation, object)) {
     value *words = address_of(object);
-    if (is_forwarding(words[0]))
+    if (evacuation->moves_all)
+      *slot = shifted(evacuation, object);
+    else if (is_forwarding(words[0]))
       *slot = forwarded(words[0]);
     else if (has_tag(object, TAG_PAIR))
       *slot = copy_list(evacuation, words);
@@ -103,28 +110,63 @@ static void sweep(Evacuation evacuation) {
   smelt_sweep((Survival){follow_forwarding, &evacuation, evacuation.is_full});
 }
 
-void smelt_evacuate_nursery(void) {
-  value *first_copy = smelt_heap.old.end;
-  Evacuation evacuation = {smelt.nursery_start, smelt.nursery_reserved, first_copy, false};
-  scan_roots(&evacuation);
+// Visits all that may point into the nursery from outside it.
+INLINE void scan_for_young(Evacuation *evacuation) {
+  scan_roots(evacuation);
   for (size_t index = 0; index < smelt_heap.remembered.count; index++)
-    visit(&evacuation, smelt_heap.remembered.items[index]);
+    visit(evacuation, smelt_heap.remembered.items[index]);
   bool scans_all = smelt_heap.has_forgotten_slots;
-  if (scans_all) scan_range(&evacuation, smelt_heap.constants);
   for (size_t index = smelt_heap.fixed.count;
        index-- && (scans_all || smelt_heap.fixed.items[index]->is_young);) {
     smelt_heap.fixed.items[index]->is_young = false;
-    scan_range(&evacuation, fixed_range(smelt_heap.fixed.items[index]));
+    scan_range(evacuation, fixed_range(smelt_heap.fixed.items[index]));
   }
-  smelt_heap.old.end = scan_copies(&evacuation, scans_all ? smelt_heap.old.start : first_copy);
+  if (!scans_all) return;
+  scan_range(evacuation, smelt_heap.constants);
+  scan_range(evacuation, smelt_heap.old);
+}
+
+INLINE size_t nursery_words(void) { return range_bytes(nursery_in_use()) / sizeof(value); }
+
+void smelt_evacuate_nursery(void) {
+  value *first_copy = smelt_heap.old.end;
+  smelt_extend_part(first_copy + nursery_words());
+  Evacuation evacuation = {smelt.nursery_start, smelt.nursery_reserved, first_copy, false, false};
+  scan_for_young(&evacuation);
+  smelt_heap.old.end = scan_copies(&evacuation, first_copy);
   smelt_note_peak(0);
   sweep(evacuation);
+}
+
+static bool follow_shift(const void *context, value *weak) {
+  if (is_condemned(context, *weak)) *weak = shifted(context, *weak);
+  return true;
+}
+
+void smelt_promote_nursery(void) {
+  enum { STEP_WORDS = HUGE_PAGE / sizeof(value) };
+  Range nursery = nursery_in_use();
+  Evacuation evacuation = {smelt.nursery_start, smelt.nursery_reserved, smelt_heap.old.end, false,
+                           true};
+  smelt_note_peak(0);
+  scan_for_young(&evacuation);
+  scan_range(&evacuation, nursery);
+  for (value *start = nursery.start; start < nursery.end; start += STEP_WORDS) {
+    size_t words = smaller(STEP_WORDS, (size_t)(nursery.end - start));
+    smelt_extend_part(smelt_heap.old.end + words);
+    memcpy(smelt_heap.old.end, start, words * sizeof(value));
+    smelt_heap.old.end += words;
+    smelt_release_front((Range){start, start + words});
+  }
+  smelt_trim_part(nursery.start, 0);
+  smelt_sweep((Survival){follow_shift, &evacuation, false});
 }
 
 void smelt_evacuate_all(value *destination) {
   uintptr_t old_start = (uintptr_t)smelt_heap.old.start;
   Evacuation evacuation = {old_start < smelt.nursery_start ? old_start : smelt.nursery_start,
-                           2 * smelt.nursery_reserved, destination, true};
+                           2 * smelt.nursery_reserved, destination, true, false};
+  smelt_extend_part(destination + (smelt_heap.old.end - smelt_heap.old.start) + nursery_words());
   smelt_sort_fixed();
   scan_roots(&evacuation);
   // A program may have stored into a literal.

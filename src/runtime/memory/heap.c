@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sysexits.h>
 
 #include "runtime/control/failure.h"
-#include "runtime/memory/bound.h"
+#include "runtime/control/procedure.h"
+#include "runtime/memory/addresses.h"
 #include "runtime/memory/collect.h"
 #include "runtime/memory/spaces.h"
 
@@ -15,15 +15,13 @@ Mutator smelt;
 Heap smelt_heap;
 
 enum {
-  SMALL_PAGED_BYTES = 2 * HUGE_PAGE,
   // From this size on, an object is not worth copying.
   LARGE_BYTES = 2 * MEGABYTE,
-  SLACK_BYTES = 16 * MEGABYTE,
+  // Between two polls, code may allocate this many times the stack that a recursion takes, counting
+  // the frames that it then saves, and a long run of small objects besides (emit/polls.c).
+  SLACK_PER_STACK_BYTE = 20,
+  RUN_BYTES = 4 * MEGABYTE,
 };
-
-static size_t round_to_huge_page(size_t bytes) {
-  return (bytes + HUGE_PAGE - 1) & -(size_t)HUGE_PAGE;
-}
 
 static size_t bytes_in_use(void) {
   return range_bytes(nursery_in_use()) + range_bytes(smelt_heap.old) + smelt_heap.fixed_bytes;
@@ -51,45 +49,26 @@ void smelt_print_statistics(void) {
 void smelt_initialize_heap(void) {
   smelt_heap.bound = smelt_memory_bound();
   smelt_heap.is_stressed = is_switched_on("SMELT_GC_STRESS");
+  smelt_heap.slack_bytes = SLACK_PER_STACK_BYTE * smelt_stack_budget() + RUN_BYTES;
 
-  // What is allocated between the last check and the next poll may go beyond the bound.
-  size_t part = round_to_huge_page(2 * smelt_heap.bound + SLACK_BYTES);
-  void *mapping = mmap(NULL, 3 * part + HUGE_PAGE, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (mapping == MAP_FAILED) {
-    perror("cannot reserve the heap (try a smaller SMELT_HEAP_MAX)");
-    exit(EX_SOFTWARE);
-  }
-  uintptr_t start = round_to_huge_page((uintptr_t)mapping);
-  // Fresh memory costs several times less in huge pages, but clearing even one would double the
-  // time that a small program takes. The kernel is free to decline.
-  for (size_t index = 0; index < 3; index++)
-    madvise((char *)start + index * part + SMALL_PAGED_BYTES, part - SMALL_PAGED_BYTES,
-            MADV_HUGEPAGE);
+  size_t part = round_to_huge_page(smelt_heap.bound.ceiling + smelt_heap.bound.bytes / 16 +
+                                   2 * smelt_heap.slack_bytes);
+  uintptr_t start = smelt_reserve_parts(part, smelt_heap.bound.address_limit != SIZE_MAX);
   // A large object usually has the size of one just freed, so let malloc keep those pages.
-  mallopt(M_MMAP_THRESHOLD, (int)smaller(32 * MEGABYTE, smelt_heap.bound / 32));
-  mallopt(M_TRIM_THRESHOLD, (int)smaller(64 * MEGABYTE, smelt_heap.bound / 16));
+  mallopt(M_MMAP_THRESHOLD, (int)smaller(32 * MEGABYTE, smelt_heap.bound.bytes / 32));
+  mallopt(M_TRIM_THRESHOLD, (int)smaller(64 * MEGABYTE, smelt_heap.bound.bytes / 16));
 
   smelt_heap.old = (Range){(value *)start, (value *)start};
   smelt.nursery_start = heap_pointer = start + part;
   smelt.nursery_reserved = part;
   smelt.frames = smelt.unwound = NIL;
+  smelt_reserve_arguments(ARGUMENTS_AT_START);
   smelt_add_roots(&smelt.result, 1);
   smelt_add_roots(&smelt.frames, 1);
   for (size_t part_index = 0; part_index < DYNAMIC_COUNT; part_index++)
     smelt.dynamic[part_index] = NIL;
   smelt_add_roots(smelt.dynamic, DYNAMIC_COUNT);
   smelt_restore_heap_limit();
-}
-
-// What is in the nursery counts twice, since it may have to be copied.
-bool smelt_has_external_room(size_t bytes) {
-  return bytes <= live_bytes_max() &&
-         tenured_bytes() + 2 * range_bytes(nursery_in_use()) + bytes <= smelt_heap.bound;
-}
-
-bool smelt_has_room(size_t bytes) {
-  return bytes <= smelt_heap.bound && smelt_has_external_room(2 * bytes);
 }
 
 static value *allocate_fixed(size_t bytes) {
@@ -115,7 +94,7 @@ INLINE bool must_stay_put(Kind kind, size_t bytes) {
 }
 
 INLINE value allocate(Kind kind, size_t length, bool is_pinned) {
-  if (length > smelt_heap.bound) return smelt_fail_out_of_memory();
+  if (length > smelt_heap.bound.bytes) return smelt_fail_out_of_memory();
   Header header = HEADER(kind, length);
   size_t words = header_words(header);
   size_t bytes = words * sizeof(value);

@@ -58,10 +58,14 @@ INLINE void note_bulk_allocation(void) {
 void smelt_shrink(value object, size_t length);
 
 // Whether `bytes` more in the nursery would fit within the memory bound. Ask before building a list
-// of a size that the program chose; if not, return `smelt_fail_out_of_memory()`.
+// of a size that the program chose; if not, return `smelt_fail_out_of_memory()`. See room.c.
 bool smelt_has_room(size_t bytes);
 // The same for memory that the collector will not copy, such as what a library takes from `malloc`.
 bool smelt_has_external_room(size_t bytes);
+
+// C code that makes small objects without end and never polls, as the compiler does, must call this
+// now and then, since the nursery may not be mapped far past its limit (addresses.h).
+void smelt_keep_slack(void);
 
 INLINE bool is_young_address(uintptr_t address) {
   return address - smelt.nursery_start < smelt.nursery_reserved;

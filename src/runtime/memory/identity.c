@@ -1,29 +1,51 @@
 #include "runtime/memory/identity.h"
 
-#include <stdio.h>
-#include <sys/mman.h>
-#include <sysexits.h>
+#include <stdlib.h>
 
-#include "runtime/system.h"
+#include "runtime/data/scratch.h"
+#include "runtime/memory/addresses.h"
 
-static COLD void reserve_codes(void) {
-  size_t bytes = 3 * smelt.nursery_reserved / sizeof(value) * sizeof(uint32_t);
-  smelt_heap.identity_codes =
-      mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (smelt_heap.identity_codes != MAP_FAILED) return;
-  perror("cannot reserve the table of identities (try a smaller SMELT_HEAP_MAX)");
-  smelt_exit(EX_SOFTWARE);
+static void set_code(Identified identified) {
+  IdentityCard **card = identity_card_of(identified.object);
+  if (!*card) {
+    *card = smelt_zeroed_array(1, sizeof **card);
+    smelt_heap.identity_card_count++;
+  }
+  (*card)->codes[place_on_card(identified.object)] = identified.code;
 }
 
 uint64_t smelt_identity(value object) {
   static uint32_t latest;
   // Static and fixed objects never move.
   if (!is_in_reservation(object)) return bits_of(object);
-  if (UNLIKELY(!smelt_heap.identity_codes)) reserve_codes();
-  uint32_t *code = identity_code_at(address_of(object));
-  if (*code == 0) {
-    *code = latest = latest % UINT32_MAX + 1;
-    APPEND(smelt_heap.identified, object);
+  uint32_t code = given_identity(object);
+  if (code) return code;
+  if (UNLIKELY(!smelt_heap.identity_cards))
+    smelt_heap.identity_cards =
+        smelt_map_table(3 * smelt.nursery_reserved / CARD_BYTES * sizeof(IdentityCard *));
+  latest = latest % UINT32_MAX + 1;
+  APPEND(smelt_heap.identified, (Identified){object, latest});
+  set_code(LAST_OF(smelt_heap.identified));
+  return latest;
+}
+
+// A card is all young or all old, so those of the collected objects can be dropped whole.
+void smelt_move_identity_codes(Survival survival) {
+  __auto_type table = &smelt_heap.identified;
+  size_t kept = survival.is_full ? 0 : smelt_heap.old_identified_count;
+  for (size_t index = kept; index < table->count; index++) {
+    IdentityCard **card = identity_card_of(table->items[index].object);
+    if (!*card) continue;
+    free(*card);
+    *card = NULL;
+    smelt_heap.identity_card_count--;
   }
-  return *code;
+  for (size_t index = kept; index < table->count; index++) {
+    Identified identified = table->items[index];
+    if (!survival.follow(survival.context, &identified.object)) continue;
+    set_code(identified);
+    table->items[kept++] = identified;
+  }
+  table->count = smelt_heap.old_identified_count = kept;
+  SHRINK(*table);
 }

@@ -10,9 +10,17 @@ void *smelt_grow_table(void *items, size_t *capacity, size_t item_bytes) {
   return smelt_reallocate(items, *capacity * item_bytes);
 }
 
+void *smelt_shrink_table(void *items, size_t count, size_t *capacity, size_t item_bytes) {
+  if (*capacity * item_bytes <= 2 * (size_t)MEGABYTE || count > *capacity / 8) return items;
+  *capacity = larger(2 * count, MEGABYTE / item_bytes);
+  return smelt_reallocate(items, *capacity * item_bytes);
+}
+
 void smelt_add_roots(value *slots, size_t count) {
   APPEND(smelt_heap.roots, (Range){slots, slots + count});
 }
+
+void smelt_remove_latest_roots(void) { smelt_heap.roots.count--; }
 
 void smelt_set_constants(value *words, size_t count) {
   smelt_heap.constants = (Range){words, words + count};
@@ -28,6 +36,7 @@ void smelt_release(value *held) {
 
 value *smelt_hold(value object) {
   enum { BATCH = 256 };
+  smelt_keep_slack(); // the compiler holds each constant that it makes
   if (!free_held_slots) {
     value *batch = smelt_zeroed_array(BATCH, sizeof(value));
     smelt_add_roots(batch, BATCH);
@@ -69,7 +78,7 @@ INLINE bool is_young(value object) {
 // it is large beside the heap, scanning the whole heap costs little more than keeping it would.
 static COLD void make_room_to_remember(void) {
   __auto_type table = &smelt_heap.remembered;
-  size_t large = larger(tenured_bytes() / 64, smaller(8 * MEGABYTE, smelt_heap.bound / 64));
+  size_t large = larger(tenured_bytes() / 64, smaller(8 * MEGABYTE, smelt_heap.bound.bytes / 64));
   if (table->count * sizeof *table->items < large) {
     table->items = smelt_grow_table(table->items, &table->capacity, sizeof *table->items);
   } else {

@@ -1,6 +1,6 @@
 // The inside of the heap, shared by the allocator, the collector and the checker.
 //
-// One reservation of address space is cut into three equal parts:
+// One stretch of address space (addresses.h) is cut into three equal parts:
 //
 //   [ old space ][ nursery ][ old space ]
 //
@@ -12,12 +12,17 @@
 #ifndef SMELT_RUNTIME_MEMORY_SPACES_H
 #define SMELT_RUNTIME_MEMORY_SPACES_H
 
+#include "runtime/memory/bound.h"
 #include "runtime/memory/heap.h"
 
 enum { KILOBYTE = 1024, MEGABYTE = 1024 * 1024, HUGE_PAGE = 2 * MEGABYTE };
 
 INLINE size_t smaller(size_t left, size_t right) { return left < right ? left : right; }
 INLINE size_t larger(size_t left, size_t right) { return left > right ? left : right; }
+
+INLINE size_t round_to_huge_page(size_t bytes) {
+  return (bytes + HUGE_PAGE - 1) & -(size_t)HUGE_PAGE;
+}
 
 typedef struct {
   value *start, *end;
@@ -36,6 +41,17 @@ typedef struct {
   void *resource;
 } Finalizer;
 
+// See identity.h.
+enum { CARD_BYTES = 2 * KILOBYTE };
+typedef struct {
+  uint32_t codes[CARD_BYTES / sizeof(value)];
+} IdentityCard;
+
+typedef struct {
+  value object;
+  uint32_t code;
+} Identified;
+
 #define GROWING(type)                                                                              \
   struct {                                                                                         \
     type *items;                                                                                   \
@@ -48,13 +64,21 @@ void *smelt_grow_table(void *items, size_t *capacity, size_t item_bytes);
       (table).items = smelt_grow_table((table).items, &(table).capacity, sizeof *(table).items);   \
     (table).items[(table).count++] = (__VA_ARGS__);                                                \
   } while (0)
+#define LAST_OF(table) (table).items[(table).count - 1]
+// Gives back the memory of a large table that is mostly empty.
+void *smelt_shrink_table(void *items, size_t count, size_t *capacity, size_t item_bytes);
+#define SHRINK(table)                                                                              \
+  ((table).items =                                                                                 \
+       smelt_shrink_table((table).items, (table).count, &(table).capacity, sizeof *(table).items))
 
 typedef struct {
-  size_t bound;          // on the heap and the stack together
-  size_t nursery_bytes;  // to be allocated between collections
-  Range old;             // the part in use
-  size_t full_threshold; // of tenured bytes, for the next full collection
-  size_t overruns;       // the full collections in a row after which too much was alive
+  Bound bound;            // on the heap and the stack together
+  size_t slack_bytes;     // the most that code may allocate past the nursery's limit without asking
+  size_t nursery_bytes;   // to be allocated between collections
+  Range old;              // the part in use
+  size_t full_threshold;  // of tenured bytes, for the next full collection
+  size_t collected_bytes; // `used_bytes` after the latest collection
+  size_t overruns;        // the full collections in a row after which too much was alive
   bool wants_full;
   bool is_stressed;
 
@@ -68,8 +92,9 @@ typedef struct {
   GROWING(Finalizer) finalizers; // the young ones last
   size_t old_finalizer_count;
 
-  uint32_t *identity_codes;  // see identity.h; NULL until one is needed
-  GROWING(value) identified; // the objects that have one, the young ones last
+  IdentityCard **identity_cards; // for each card of the reservation; NULL until one is needed
+  size_t identity_card_count;
+  GROWING(Identified) identified; // the objects that have a code, the young ones last
   size_t old_identified_count;
 
   size_t allocated_bytes; // all but those now in the nursery
@@ -129,22 +154,27 @@ INLINE uintptr_t reservation_offset(uintptr_t address) {
 INLINE bool is_in_reservation(value pointer) {
   return reservation_offset(bits_of(pointer)) < 3 * smelt.nursery_reserved;
 }
-INLINE uint32_t *identity_code_at(const value *word) {
-  return &smelt_heap.identity_codes[reservation_offset((uintptr_t)word) / sizeof(value)];
-}
 
-// All that is not in the nursery. An identity code takes up to a page of its table, and twice that
-// while it moves.
+// All that is not in the nursery.
 INLINE size_t tenured_bytes(void) {
-  size_t old = range_bytes(smelt_heap.old);
-  size_t codes = smaller(smelt_heap.identified.count * 8 * KILOBYTE, old);
-  return old + smelt_heap.fixed_bytes + smelt_heap.external_bytes + codes +
-         smelt_heap.identified.count * sizeof(value) +
+  return range_bytes(smelt_heap.old) + smelt_heap.fixed_bytes + smelt_heap.external_bytes +
+         smelt_heap.identity_card_count * sizeof(IdentityCard) +
+         smelt_heap.identified.count * sizeof(Identified) +
          smelt_heap.finalizers.count * sizeof(Finalizer);
 }
+INLINE size_t used_bytes(void) { return tenured_bytes() + range_bytes(nursery_in_use()); }
 
-// The most that may be alive after a full collection.
-INLINE size_t live_bytes_max(void) { return smelt_heap.bound - smelt_heap.bound / 4; }
+// What a compaction needs beside the objects that it moves.
+INLINE size_t compaction_bytes(size_t movable) { return movable / 16; }
+
+// The most that may be alive after a full collection. The rest is for the nursery and the stack.
+INLINE size_t live_bytes_max(void) {
+  return smelt_heap.bound.bytes - smelt_heap.bound.bytes / 16 -
+         smaller(compaction_bytes(range_bytes(smelt_heap.old)), smelt_heap.bound.bytes / 16);
+}
+
+// Whether this much more would fit beside all that is in use, garbage included.
+bool smelt_fits_bound(size_t bytes);
 
 // Sorts the fixed objects by address, as `smelt_find_fixed` needs. That gives NULL for none.
 void smelt_sort_fixed(void);
@@ -159,17 +189,23 @@ void smelt_note_peak(size_t copied_bytes);
 // Copy what is alive. Afterwards the nursery is garbage.
 void smelt_evacuate_nursery(void);
 void smelt_evacuate_all(value *destination);
+// Moves the whole nursery, dead objects too, to the old space. Unlike copying, this needs no room.
+void smelt_promote_nursery(void);
 
 // A full collection that needs little more memory than the old space has. The nursery is empty.
 void smelt_compact(value *destination);
 
-// Returns to the system the pages of a dead range, all but its first `kept` bytes.
-void smelt_release_pages(Range range, size_t kept);
+// Whether all that is alive can be found by scanning this many bytes. The nursery is empty.
+bool smelt_is_little_alive(size_t bytes);
+
+// Under stress, overwrites dead objects, so that a stale reference to one is soon noticed.
+void smelt_spoil(Range range);
 
 // For a full collection: marks the object if it is a fixed one, and queues it to be scanned. The
 // range has no start once the queue is empty.
 void smelt_mark_if_fixed(value pointer);
 Range smelt_take_unscanned_fixed(void);
+void smelt_unmark_fixed(void);
 
 // What a collection has found.
 typedef struct {

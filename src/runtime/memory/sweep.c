@@ -2,7 +2,7 @@
 // keeping them alive are brought up to date, and what died outside the old space is freed.
 #include <stdlib.h>
 
-#include "runtime/memory/spaces.h"
+#include "runtime/memory/identity.h"
 #include "runtime/text/symbol.h"
 
 static GROWING(FixedObject *) unscanned_fixed;
@@ -18,6 +18,12 @@ void smelt_mark_if_fixed(value pointer) {
 Range smelt_take_unscanned_fixed(void) {
   if (unscanned_fixed.count == 0) return (Range){0};
   return fixed_range(unscanned_fixed.items[--unscanned_fixed.count]);
+}
+
+void smelt_unmark_fixed(void) {
+  unscanned_fixed.count = 0;
+  for (size_t index = 0; index < smelt_heap.fixed.count; index++)
+    smelt_heap.fixed.items[index]->is_marked = false;
 }
 
 static bool survives(Survival survival, value *weak) {
@@ -36,19 +42,7 @@ static void run_finalizers(Survival survival) {
       finalizer.finalize(finalizer.resource);
   }
   smelt_heap.finalizers.count = smelt_heap.old_finalizer_count = kept;
-}
-
-static void move_identity_codes(Survival survival) {
-  size_t kept = survival.is_full ? 0 : smelt_heap.old_identified_count;
-  for (size_t index = kept; index < smelt_heap.identified.count; index++) {
-    value object = smelt_heap.identified.items[index];
-    uint32_t code = *identity_code_at(address_of(object));
-    *identity_code_at(address_of(object)) = 0;
-    if (!survives(survival, &object)) continue;
-    *identity_code_at(address_of(object)) = code;
-    smelt_heap.identified.items[kept++] = object;
-  }
-  smelt_heap.identified.count = smelt_heap.old_identified_count = kept;
+  SHRINK(smelt_heap.finalizers);
 }
 
 static void sweep_fixed(void) {
@@ -67,7 +61,7 @@ static void sweep_fixed(void) {
 }
 
 void smelt_sweep(Survival survival) {
-  move_identity_codes(survival);
+  smelt_move_identity_codes(survival);
   run_finalizers(survival);
   if (!survival.is_full) return;
   sweep_fixed();

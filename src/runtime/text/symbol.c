@@ -1,8 +1,10 @@
 // The symbols that a program was built with come first, and their names are static data. Those
-// interned later have entries, which are reused once a collection finds their symbol dead.
+// interned later have entries, which are reused once a collection finds their symbol dead. Entries
+// come in small pages, so that a page with no live symbol takes neither memory nor time to sweep.
 #include "runtime/text/symbol.h"
 
 #include "runtime/data/scratch.h"
+#include "runtime/memory/spaces.h"
 #include "runtime/text/string.h"
 
 #include <stdlib.h>
@@ -11,11 +13,12 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+enum { PAGE_ENTRIES = 64 };
+
 typedef struct {
-  SymbolName name;    // with NULL bytes if the entry is free
-  uint32_t next_free; // the index of the next free entry, plus one
-  bool is_kept, is_marked;
-} Entry;
+  uint64_t used, kept, marked; // a bit for each entry
+  SymbolName names[PAGE_ENTRIES];
+} Page;
 
 // The hash is here so that a search reads only the name that it is after.
 typedef struct {
@@ -26,20 +29,27 @@ typedef struct {
 static struct {
   const SymbolName *installed;
   size_t installed_count;
-  Entry *entries;
-  size_t entry_count, entry_capacity;
-  uint32_t first_free; // plus one
-  Bucket *buckets;     // open addressing, at most half full; made on first use
+  GROWING(Page *) pages; // NULL for one that is empty
+  size_t first_open;     // the pages before this one are full
+  Bucket *buckets;       // open addressing, at most half full; made on first use
   size_t bucket_count, live_count;
 } table;
 
-// NULL for an installed symbol.
-static Entry *entry_of(size_t number) {
-  return number < table.installed_count ? NULL : &table.entries[number - table.installed_count];
+// These are for a symbol that is not an installed one.
+static Page *page_of(size_t number) {
+  return table.pages.items[(number - table.installed_count) / PAGE_ENTRIES];
 }
+static size_t place_of(size_t number) { return (number - table.installed_count) % PAGE_ENTRIES; }
+static uint64_t bit_of(size_t number) { return (uint64_t)1 << place_of(number); }
 
 static SymbolName name_of(size_t number) {
-  return number < table.installed_count ? table.installed[number] : entry_of(number)->name;
+  return number < table.installed_count ? table.installed[number]
+                                        : page_of(number)->names[place_of(number)];
+}
+
+static bool is_alive(size_t number) {
+  return number < table.installed_count ||
+         (page_of(number) && page_of(number)->used & bit_of(number));
 }
 
 static uint32_t hash_name(const char *bytes, size_t length) {
@@ -60,37 +70,42 @@ static void rebuild_buckets(void) {
   while (table.bucket_count < 3 * table.live_count) table.bucket_count *= 2;
   table.buckets = smelt_zeroed_array(table.bucket_count, sizeof(Bucket));
   for (size_t i = 0; i < old_count; i++)
-    if (old[i].number_plus_one && name_of(old[i].number_plus_one - 1).bytes) insert(old[i]);
+    if (old[i].number_plus_one && is_alive(old[i].number_plus_one - 1)) insert(old[i]);
   if (!old)
     for (uint32_t i = 0; i < table.installed_count; i++)
       insert((Bucket){hash_name(table.installed[i].bytes, table.installed[i].length), i + 1});
   free(old);
 }
 
-static size_t take_free_entry(void) {
-  if (table.first_free) {
-    size_t index = table.first_free - 1;
-    table.first_free = table.entries[index].next_free;
-    return index;
+// Takes the lowest number that is free, which keeps the live symbols on few pages.
+static size_t take_free_number(void) {
+  for (;; table.first_open++) {
+    if (table.first_open == table.pages.count) APPEND(table.pages, NULL);
+    Page **page = &table.pages.items[table.first_open];
+    if (!*page) {
+      *page = smelt_zeroed_array(1, sizeof(Page));
+      smelt_note_external_bytes(sizeof(Page));
+    }
+    if ((*page)->used == UINT64_MAX) continue;
+    size_t number = table.installed_count + table.first_open * PAGE_ENTRIES +
+                    (size_t)__builtin_ctzl(~(*page)->used);
+    (*page)->used |= bit_of(number);
+    return number;
   }
-  if (table.entry_count == table.entry_capacity) {
-    table.entry_capacity = table.entry_capacity ? 2 * table.entry_capacity : 512;
-    table.entries = smelt_reallocate(table.entries, table.entry_capacity * sizeof(Entry));
-  }
-  return table.entry_count++;
 }
 
-// What a symbol takes outside the heap, with its share of the tables' spare room.
+// What a symbol takes outside the heap and its page: its name, what malloc adds to that, and its
+// share of the buckets, of which there are two sets while they are rebuilt.
 static size_t symbol_bytes(size_t length) {
-  return length + 3 * sizeof(Entry) + 4 * sizeof(Bucket);
+  return length + 4 * sizeof(size_t) + 6 * sizeof(Bucket);
 }
 
 static value add_entry(const char *bytes, size_t length) {
   char *copy = smelt_reallocate(NULL, length + 1);
   memcpy(copy, bytes, length);
   copy[length] = '\0';
-  size_t index = take_free_entry(), number = table.installed_count + index;
-  table.entries[index] = (Entry){.name = {copy, length}};
+  size_t number = take_free_number();
+  page_of(number)->names[place_of(number)] = (SymbolName){copy, length};
   table.live_count++;
   smelt_note_external_bytes(symbol_bytes(length));
   return SYMBOL(number);
@@ -128,8 +143,8 @@ value smelt_intern(const char *bytes, size_t length) {
 }
 
 value smelt_keep_symbol(value symbol) {
-  Entry *entry = entry_of(payload_of(symbol));
-  if (entry) entry->is_kept = true;
+  size_t number = payload_of(symbol);
+  if (number >= table.installed_count) page_of(number)->kept |= bit_of(number);
   return symbol;
 }
 
@@ -153,22 +168,37 @@ value smelt_symbol_to_string(value symbol) {
 }
 
 void smelt_mark_symbol(value symbol) {
-  Entry *entry = entry_of(payload_of(symbol));
-  if (entry) entry->is_marked = true;
+  size_t number = payload_of(symbol);
+  if (number >= table.installed_count) page_of(number)->marked |= bit_of(number);
+}
+
+void smelt_unmark_symbols(void) {
+  for (size_t index = 0; index < table.pages.count; index++)
+    if (table.pages.items[index]) table.pages.items[index]->marked = 0;
+}
+
+// Returns the page, or NULL once it is empty.
+static Page *sweep_page(Page *page) {
+  for (uint64_t dead = page->used & ~(page->kept | page->marked); dead; dead &= dead - 1) {
+    SymbolName name = page->names[__builtin_ctzl(dead)];
+    smelt_forget_external_bytes(symbol_bytes(name.length));
+    free((char *)name.bytes);
+    table.live_count--;
+  }
+  page->used &= page->kept | page->marked;
+  page->marked = 0;
+  if (page->used) return page;
+  smelt_forget_external_bytes(sizeof(Page));
+  free(page);
+  return NULL;
 }
 
 void smelt_sweep_symbols(void) {
   size_t live_before = table.live_count;
-  for (size_t i = 0; i < table.entry_count; i++) {
-    Entry *entry = &table.entries[i];
-    if (entry->name.bytes && !entry->is_marked && !entry->is_kept) {
-      smelt_forget_external_bytes(symbol_bytes(entry->name.length));
-      free((char *)entry->name.bytes);
-      *entry = (Entry){.next_free = table.first_free};
-      table.first_free = (uint32_t)i + 1;
-      table.live_count--;
-    }
-    entry->is_marked = false;
-  }
-  if (table.live_count != live_before) rebuild_buckets();
+  for (size_t index = 0; index < table.pages.count; index++)
+    if (table.pages.items[index]) table.pages.items[index] = sweep_page(table.pages.items[index]);
+  if (table.live_count == live_before) return;
+  rebuild_buckets();
+  table.first_open = 0;
+  while (table.pages.count && !LAST_OF(table.pages)) table.pages.count--;
 }

@@ -32,6 +32,7 @@ INLINE bool symbol_equal(value left, value right) { return left == right; }
 
 // A full collection marks every symbol that it meets, then sweeps.
 void smelt_mark_symbol(value symbol);
+void smelt_unmark_symbols(void);
 void smelt_sweep_symbols(void);
 
 #endif

@@ -31,8 +31,8 @@
 (try expt 0 -1/3) ; expect: expt: division by zero
 (try atan 0 0) ; expect: atan: undefined for 0 and 0
 
-(try expt 7 (expt 10 14)) ; expect: out of memory
-(try expt 2 (expt 10 14)) ; expect: out of memory
-(try expt 1/2 (expt 10 30)) ; expect: out of memory
-(try expt 1+i (expt 10 14)) ; expect: out of memory
-(try string->number "#e1e100000000000000") ; expect: out of memory
+(try expt 7 (expt 10 14)) ; expect: out of memory "the bound is 1024 MB, from SMELT_HEAP_MAX; set that higher to raise it"
+(try expt 2 (expt 10 14)) ; expect: out of memory "the bound is 1024 MB, from SMELT_HEAP_MAX; set that higher to raise it"
+(try expt 1/2 (expt 10 30)) ; expect: out of memory "the bound is 1024 MB, from SMELT_HEAP_MAX; set that higher to raise it"
+(try expt 1+i (expt 10 14)) ; expect: out of memory "the bound is 1024 MB, from SMELT_HEAP_MAX; set that higher to raise it"
+(try string->number "#e1e100000000000000") ; expect: out of memory "the bound is 1024 MB, from SMELT_HEAP_MAX; set that higher to raise it"

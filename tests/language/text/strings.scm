@@ -67,4 +67,4 @@
 (report (lambda () (utf8->string #u8(97 206))))
 ; expect: utf8->string: the bytes are not valid UTF-8 at index 1
 (report (lambda () (make-string (expt 10 15) #\λ)))
-; expect: out of memory
+; expect: out of memory "the bound is 1024 MB, from SMELT_HEAP_MAX; set that higher to raise it"
