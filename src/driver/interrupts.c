@@ -6,17 +6,22 @@ static unsigned depth;
 static sigset_t deferred, ordinary_mask;
 static struct sigaction ordinary_child_action;
 
+// The others do not end the process, or tell of a fault of its own, which cannot wait.
+static bool is_interrupt(int number) {
+  static const int others[] = {SIGCHLD,  SIGCONT, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG,
+                               SIGWINCH, SIGBUS,  SIGFPE,  SIGILL,  SIGSEGV};
+  for (size_t index = 0; index < sizeof others / sizeof *others; index++)
+    if (number == others[index]) return false;
+  // A signal that is ignored, as SIGHUP is under nohup, must not stop the build.
+  struct sigaction action;
+  return sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN;
+}
+
 void defer_interrupts(void) {
-  static const int interrupts[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGPIPE,
-                                   SIGXCPU, SIGXFSZ, SIGALRM, SIGUSR1, SIGUSR2};
   if (depth++ > 0) return;
   sigemptyset(&deferred);
-  for (size_t index = 0; index < sizeof interrupts / sizeof *interrupts; index++) {
-    // A signal that is ignored, as SIGHUP is under nohup, must not stop the build.
-    struct sigaction action;
-    sigaction(interrupts[index], NULL, &action);
-    if (action.sa_handler != SIG_IGN) sigaddset(&deferred, interrupts[index]);
-  }
+  for (int number = 1; number <= SIGRTMAX; number++)
+    if (is_interrupt(number)) sigaddset(&deferred, number);
   // Our parent may have left SIGCHLD ignored, which would discard the statuses of children.
   sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &ordinary_child_action);
   sigaddset(&deferred, SIGCHLD);

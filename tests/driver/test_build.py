@@ -179,7 +179,8 @@ class Safety(Workspace):
         # The sleeper holds our end of standard error open, so `finish` waits for it too.
         self.set_compiler(before_linking='touch "$TMPDIR/litter"; echo >&2; sleep 1000')
         command = ["env", "--default-signal", str(SMELT), "build", "main.scm"]
-        for number in signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGUSR1, signal.SIGALRM:
+        names = "TERM INT HUP USR1 ALRM PROF VTALRM PWR".split()
+        for number in [signal.Signals[f"SIG{name}"] for name in names]:
             process = start(command, self.folder, self.environment)
             assert process.stderr
             self.assertEqual(process.stderr.readline(), b"\n")
