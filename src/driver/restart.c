@@ -59,7 +59,9 @@ static bool restart_under_loader(Arena *arena, const Options *options, Paths lib
     PUSH(arena, words, opening[index]);
   for (char **word = options->words + 1; *word; word++) PUSH(arena, words, *word);
   PUSH(arena, words, NULL);
-  execv(loader.dli_fname, (char *const *)words.items);
+  // An emulator such as QEMU finds its own copy of the loader only for `open`.
+  int descriptor = open(loader.dli_fname, O_RDONLY | O_CLOEXEC);
+  if (descriptor >= 0) fexecve(descriptor, (char *const *)words.items, environ);
   return report_errno("run", loader.dli_fname);
 }
 

@@ -31,9 +31,13 @@ class Cache(Workspace):
     def test_clock_that_passes_the_time_of_an_input_is_no_change(self) -> None:
         """That happens once a clock has been set back, and more often in a slow build."""
         self.write("clock.c", f"""
+            #include <stdlib.h>
             #include <sys/syscall.h>
             #include <time.h>
             #include <unistd.h>
+            __attribute__((constructor)) static void spare_the_compiler(void) {{
+              unsetenv("LD_PRELOAD");
+            }}
             int clock_gettime(clockid_t clock, struct timespec *time) {{
               static int readings;
               if (clock != CLOCK_REALTIME || readings++)

@@ -28,7 +28,9 @@ class Arithmetic(Workspace):
         listing = self.command(objdump, "--disassemble", "--no-show-raw-insn", "main").stdout
         functions = re.findall(r"^\w+ <(.*)>:\n((?:.+\n)+)", listing, re.MULTILINE)
         self.assertIn("main", dict(functions))
-        self.assertEqual([name for name, code in functions if re.search(self.fused, code)], [])
+        # Both engines share the C compiler's own functions, such as `__divdc3`.
+        fused = [name for name, code in functions if re.search(self.fused, code)]
+        self.assertEqual([name for name in fused if not name.startswith("__")], [])
         return [code for name, code in functions if re.match(r"kernel(?!.*(resolver|cold))", name)]
 
     def test_every_version_of_a_kernel_is_vectorized_and_not_fused(self) -> None:
