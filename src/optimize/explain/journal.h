@@ -8,7 +8,7 @@
 #define SMELT_OPTIMIZE_EXPLAIN_JOURNAL_H
 
 #include "optimize/explain/outline.h"
-#include "optimize/loops/nest.h"
+#include "optimize/loops/loop.h"
 #include "report/finding.h"
 
 typedef struct Journal {

@@ -15,7 +15,7 @@
 
 #include "ir/graph.h"
 #include "optimize/flow/spaces.h"
-#include "optimize/loops/nest.h"
+#include "optimize/loops/loop.h"
 #include "optimize/passes.h"
 #include "optimize/simplify/fold.h"
 #include "optimize/tools/ssa.h"

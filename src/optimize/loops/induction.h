@@ -3,7 +3,7 @@
 #ifndef SMELT_OPTIMIZE_LOOPS_INDUCTION_H
 #define SMELT_OPTIMIZE_LOOPS_INDUCTION_H
 
-#include "optimize/loops/nest.h"
+#include "optimize/loops/loop.h"
 
 // A parameter of a loop's head, to which every trip adds the same invariant.
 typedef struct {

@@ -9,7 +9,7 @@
 // they save.
 #include "ir/graph.h"
 #include "optimize/flow/flow.h"
-#include "optimize/loops/nest.h"
+#include "optimize/loops/loop.h"
 #include "optimize/passes.h"
 #include "optimize/tools/effects.h"
 

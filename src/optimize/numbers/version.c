@@ -16,7 +16,7 @@
 
 #include "ir/graph.h"
 #include "optimize/flow/flow.h"
-#include "optimize/loops/nest.h"
+#include "optimize/loops/loop.h"
 #include "optimize/numbers/guess.h"
 #include "optimize/passes.h"
 #include "optimize/tools/ssa.h"

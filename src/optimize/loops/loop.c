@@ -1,4 +1,4 @@
-#include "optimize/loops/nest.h"
+#include "optimize/loops/loop.h"
 
 #include <stdlib.h>
 

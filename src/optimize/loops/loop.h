@@ -1,6 +1,6 @@
 // Natural loops, however they were written: `do`, named `let` or mutual recursion.
-#ifndef SMELT_OPTIMIZE_LOOPS_NEST_H
-#define SMELT_OPTIMIZE_LOOPS_NEST_H
+#ifndef SMELT_OPTIMIZE_LOOPS_LOOP_H
+#define SMELT_OPTIMIZE_LOOPS_LOOP_H
 
 #include "ir/ir.h"
 
