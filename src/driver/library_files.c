@@ -21,7 +21,7 @@ typedef struct {
 // Scripts that name one another in a circle are left to the linker.
 enum { SCRIPTS_MAX = 64 };
 
-static const char *library_file_name(Arena *arena, const char *name, const char *suffix) {
+const char *library_file_name(Arena *arena, const char *name, const char *suffix) {
   return *name == ':' ? name + 1 : arena_format(arena, "lib%s.%s", name, suffix);
 }
 
@@ -150,9 +150,9 @@ static bool add_library(Search *search, const char *name) {
   return true;
 }
 
-bool find_shared_libraries(Arena *arena, const Options *options, Paths *found) {
+const char *find_shared_libraries(Arena *arena, const Options *options, Paths *found) {
   Search search = {arena, options->c_folders, system_folders(arena), found, 0};
   FOR_EACH (name, options->c_libraries)
-    if (!add_library(&search, name)) return false;
-  return true;
+    if (!add_library(&search, name)) return name;
+  return NULL;
 }

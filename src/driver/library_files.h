@@ -4,6 +4,8 @@
 
 #include "driver/options.h"
 
+const char *library_file_name(Arena *arena, const char *name, const char *suffix);
+
 // The files that `-l name` could mean in these folders, in the order in which they are tried.
 Paths library_candidates(Arena *arena, Paths folders, const char *name);
 
@@ -15,8 +17,8 @@ Paths library_path_folders(Arena *arena);
 Paths indirect_libraries(Arena *arena, Paths folders, Paths names, Paths inputs);
 
 // Gives the shared libraries that the linker would take, in its order. A name without a folder is
-// one that the loader knows. Returns false if there is something that only the linker can deal
-// with: a static library, an intricate script, or a name that is not in the usual folders.
-bool find_shared_libraries(Arena *arena, const Options *options, Paths *found);
+// one that the loader knows. Returns NULL, or else the first name that only the linker can deal
+// with: a static library, an intricate script, or one that is not in the usual folders.
+const char *find_shared_libraries(Arena *arena, const Options *options, Paths *found);
 
 #endif

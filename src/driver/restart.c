@@ -66,12 +66,14 @@ static bool restart_under_loader(Arena *arena, const Options *options, Paths lib
 }
 
 // The code of a static library need not be fit for loading, so it is linked as a build links it.
-static bool restart_linked(Arena *arena, const Options *options) {
+static bool restart_linked(Arena *arena, const Options *options, const char *name) {
   Toolchain toolchain;
   Bytes executable;
   if (!find_toolchain(arena, options, &toolchain) ||
       !link_interpreter(arena, &toolchain, &executable))
-    return report("a library of -l is static or was not found, and the linker could not supply it");
+    return report(
+        "-l %s: %s is missing or is no shared library, and the linker could not supply it", name,
+        library_file_name(arena, name, "so"));
   run_from_memory(arena, executable, options->words);
   return report_errno("run", "the interpreter with the libraries of -l");
 }
@@ -91,8 +93,8 @@ bool bring_in_libraries(Arena *arena, const Options *options) {
     return true;
   }
   Paths libraries = {0};
-  bool are_shared = find_shared_libraries(arena, options, &libraries);
+  const char *needs_linker = find_shared_libraries(arena, options, &libraries);
   setenv(handover, "", true);
-  return are_shared ? restart_under_loader(arena, options, libraries)
-                    : restart_linked(arena, options);
+  return needs_linker ? restart_linked(arena, options, needs_linker)
+                      : restart_under_loader(arena, options, libraries);
 }

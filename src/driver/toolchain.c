@@ -79,6 +79,7 @@ static bool choose_libraries(Arena *arena, const Options *options, Toolchain *to
                     "meaning of its own; rename the folder, or use --static",
                     path, find_loader_syntax(path));
     ADD(arena, flags, "-Wl,--disable-new-dtags", "-Xlinker", "-rpath", "-Xlinker", path);
+    ADD(arena, flags, "-Xlinker", "-rpath-link", "-Xlinker", path); // a cross linker needs both
   }
   // As in the interpreter, each library is there whether or not the program names a function of it,
   // may use any other, and brings the functions of the libraries that it needs.

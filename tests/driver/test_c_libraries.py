@@ -116,15 +116,15 @@ class Libraries(Workspace):
         self.make_library("a b/libbase.so", BASE)
         program = """(import (scheme base) (scheme write) (scheme process-context) (smelt process))
             (write (command-line))
-            (display (process-output->string '("sh" "-c" "env; ls /proc/self/fd")))"""
+            (display (process-output->string '("sh" "-c" "env | sort; ls /proc/self/fd")))"""
         plain = self.smelt("-e", program, "word")
         self.assertIn("PATH=", plain.stdout)
         self.assert_prints(self.smelt("-La b", "-lbase", "-e", program, "word"), plain.stdout)
 
     def test_what_is_missing(self) -> None:
         self.write("libcircle.so", "INPUT(-lcircle -labsent)")
-        for command in [], ["run"]:
-            self.assert_fails(self.smelt(*command, "-labsent", "main.scm"), 1, "-labsent")
-            self.assert_fails(self.smelt(*command, "-Labsent", "main.scm"), 1, "folder absent")
+        for option, message in ("-labsent", "-labsent"), ("-Labsent", "folder absent"):
+            self.assert_fails(self.smelt(option, "main.scm"), 1, message)
+            self.assert_fails(self.smelt("run", option, "main.scm"), 1, message)
         outcome = self.smelt("-L.", "-lcircle", "main.scm", CC="false")
         self.assert_fails(outcome, 1, "the linker could not supply it")

@@ -110,7 +110,7 @@ class Foreign(Workspace):
             outcome = self.smelt(*command, "main.scm")
             self.assert_fails(outcome, status, "defines twice")
             self.assertRegex(outcome.stderr, r"\Amain.scm:2:23: .*defines twice")
-        self.assert_fails(self.smelt("-l", "twice", "main.scm"), 1, "-ltwice")
+        self.assert_fails(self.smelt("-l", "twice", "main.scm"), 1, "-l twice: libtwice.so")
 
     def test_bad_declarations(self) -> None:
         for form, message in [('"a\\"b" () void', "1:45: the name of a foreign function must"),

@@ -12,7 +12,7 @@ class LongPrograms(Workspace):
     def build(self, source: str) -> str:
         """Returns the IR."""
         self.write("main.scm", IMPORTS + INPUT + source)
-        outcome = self.smelt("build", "--verify", "--dump-ir", "main.scm")
+        outcome = self.smelt("build", "--verify", "--dump-ir", "main.scm", "-o", "main")
         self.assertEqual((outcome.status, outcome.stderr), (0, ""))
         return outcome.stdout
 

@@ -44,5 +44,5 @@ class Arithmetic(Workspace):
     def test_nothing_is_fused_for_one_processor(self) -> None:
         c_flags = f"{self.rich_processor} -DSMELT_NATIVE -O3 -ftree-slp-vectorize"
         for compiler in "cc", "clang":
-            for options in [], ["--disable=vectorize"]:
-                self.kernels(compiler, c_flags, *options)
+            self.kernels(compiler, c_flags)
+            self.kernels(compiler, c_flags, "--disable=vectorize")
