@@ -31,6 +31,7 @@
                 free-identifier=? generate-temporaries identifier-syntax identifier? quasisyntax
                 syntax syntax->datum syntax-case syntax-violation unsyntax unsyntax-splicing
                 with-syntax)
+          (only (smelt private macros) define-macro defmacro gensym)
           (only (smelt private pretty) pretty-print)
           (only (smelt private classic data) andmap atom? build-list del-assoc del-assq del-assv
                 delq except-last-pair except-last-pair! fold-left get get-coercion list-head
@@ -45,13 +46,13 @@
           arithmetic-shift assert atom? bitwise-and bitwise-ior bitwise-not bitwise-xor
           bound-identifier=? box box? break build-list call-with-output-string ceiling->exact
           circular-list concatenate condition/report-string cons* cons-stream count cube cut cute
-          datum->syntax del-assoc del-assq del-assv delete delete! delete-duplicates delq drop
-          drop-right drop-while eighth er-macro-transformer every exact-nonnegative-integer?
-          exact-rational? except-last-pair except-last-pair! false fifth filter filter! filter-map
-          find find-tail first floor->exact fluid-let fold fold-left fold-right format fourth
-          free-identifier=? generate-temporaries get get-coercion hash-table->alist hash-table-copy
-          hash-table-delete! hash-table-exists? hash-table-keys hash-table-ref
-          hash-table-ref/default hash-table-set! hash-table-size hash-table-update!
+          datum->syntax define-macro defmacro del-assoc del-assq del-assv delete delete!
+          delete-duplicates delq drop drop-right drop-while eighth er-macro-transformer every
+          exact-nonnegative-integer? exact-rational? except-last-pair except-last-pair! false fifth
+          filter filter! filter-map find find-tail first floor->exact fluid-let fold fold-left
+          fold-right format fourth free-identifier=? generate-temporaries gensym get get-coercion
+          hash-table->alist hash-table-copy hash-table-delete! hash-table-exists? hash-table-keys
+          hash-table-ref hash-table-ref/default hash-table-set! hash-table-size hash-table-update!
           hash-table-update!/default hash-table-values hash-table-walk hash-table? identifier-syntax
           identifier? identity iota last last-pair letcc list->stream list-head list-index list-sort
           list-tabulate lset-adjoin lset-difference lset-intersection lset-union
@@ -67,11 +68,10 @@
           syntax syntax->datum syntax-case syntax-violation take take-right take-while tenth third
           time true truncate->exact unbox unfold unsyntax unsyntax-splicing user-initial-environment
           vector-grow vector-head vector-tail void with-output-to-string with-syntax
-          without-interrupts write-line zip
-          (rename 1+ add1) (rename 1+ inc) (rename -1+ 1-) (rename -1+ dec) (rename -1+ sub1)
-          (rename call/cc call-with-escape-continuation) (rename cons* list*)
-          (rename define define-integrable) (rename fold foldl) (rename fold-right foldr)
-          (rename hash-table-delete! hash-table/remove!)
+          without-interrupts write-line zip (rename 1+ add1) (rename 1+ inc) (rename -1+ 1-)
+          (rename -1+ dec) (rename -1+ sub1) (rename call/cc call-with-escape-continuation)
+          (rename cons* list*) (rename define define-integrable) (rename fold foldl)
+          (rename fold-right foldr) (rename hash-table-delete! hash-table/remove!)
           (rename hash-table-ref/default hash-table/get) (rename hash-table-set! hash-table/put!)
           (rename hash-table-size hash-table/count) (rename lambda λ) (rename letcc let/cc)
           (rename build-list make-initialized-list) (rename nil empty) (rename nil null)

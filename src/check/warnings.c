@@ -1,6 +1,7 @@
 #include "check/warnings.h"
 
 #include "check/checker.h"
+#include "expand/unbound.h"
 #include "runtime/text/symbol.h"
 #include "syntax/diagnostic.h"
 
@@ -44,6 +45,7 @@ static void describe_warning(Arena *arena, const Expression *call, const Failure
 }
 
 void print_warnings(const CoreProgram *program) {
+  warn_of_unbound_names(program->expander);
   Arena arena = {0};
   Walk walk = {.checker.arena = &arena};
   find_definitions(&walk.checker, program->forms);

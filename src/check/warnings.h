@@ -11,7 +11,7 @@
 
 #include "expand/core.h"
 
-// Prints them on standard error.
+// Prints them on standard error, after those of unbound names.
 void print_warnings(const CoreProgram *program);
 
 #endif

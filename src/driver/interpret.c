@@ -2,6 +2,7 @@
 #include "driver/commands.h"
 
 #include "driver/report.h"
+#include "eval/eval.h"
 #include "lower/lower.h"
 #include "runtime/control/report.h"
 #include "runtime/control/unwind.h"
@@ -58,6 +59,7 @@ bool interpret_command(Arena *arena, const Options *options) {
   int count = 0;
   while (options->arguments[count]) count++;
   smelt_initialize_system(count, options->arguments);
-  if (smelt_run(task.start, 0, NULL) == FAILED) smelt_exit_with_failure();
-  smelt_exit(0);
+  if (smelt_run(task.start, 0, NULL) != FAILED) smelt_exit(0);
+  advise_on_failure();
+  smelt_exit_with_failure();
 }

@@ -2,12 +2,13 @@
 #ifndef SMELT_EVAL_BODIES_H
 #define SMELT_EVAL_BODIES_H
 
+#include "eval/watch.h"
 #include "runtime/value.h"
 
 // eval.c
 value smelt_environment(value import_sets);
 value smelt_compile(value datum, value environment);
-value smelt_open_source(value path, value text);
+value smelt_open_source(value path, value origin);
 value smelt_compile_next(value bookmark, value environment);
 
 // link.c

@@ -58,17 +58,14 @@ static void reword_failure(void *context) {
   value condition = smelt_take_failure();
   if (!is_condition(condition) || !is_pair(condition_irritants(condition))) return;
   value symbol = car(condition_irritants(condition));
-  if (!is_symbol(symbol) || is_bound_for_interaction(name_of_symbol(symbol))) return;
-  smelt_fail_undefined(symbol);
-  bool is_undefined =
-      is_equal(condition_message(smelt_take_failure()), condition_message(condition));
+  value unbound = smelt_string_from_utf8(UNBOUND_MESSAGE, strlen(UNBOUND_MESSAGE));
   smelt_raise(condition);
-  if (!is_undefined) return;
+  if (!is_symbol(symbol) || unbound == FAILED || !is_equal(condition_message(condition), unbound))
+    return;
   Name *name = name_of_symbol(symbol);
-  const Scope *scope = interaction_scope();
-  // A variable of a body may be used too early as well, and then the top level has no such name.
-  if (!resolve_name(name, scope).binding) return;
-  const char *text = arena_format(pool->arena, "unbound name: %s%s", name_text(name),
+  const Scope *scope = the_evaluator()->interaction;
+  if (!scope || !map_get(&scope->top_level->variables, name) || has_meaning(name, scope)) return;
+  const char *text = arena_format(pool->arena, UNBOUND_MESSAGE " %s%s", name_text(name),
                                   advise_on_name(pool->arena, name, scope).text);
   value message = smelt_string_from_utf8(text, strlen(text));
   if (message == FAILED) return;
@@ -175,6 +172,17 @@ static value compile_library(Job *job) {
   return checked_result(origin, compile_unit(steps));
 }
 
+// Definitions for the names that earlier code found unbound, and that have now been imported.
+static Expressions take_new_imports(Origin origin, const Scope *scope) {
+  Expressions forms = {0};
+  while (scope->top_level->newly_imported.count) {
+    Variable *variable = POP(scope->top_level->newly_imported);
+    Expression definition = {EXPRESSION_DEFINE, .assign = {variable, variable->imported}};
+    PUSH(origin.pool->arena, forms, core_expression(origin, definition));
+  }
+  return forms;
+}
+
 // The procedure first runs any library that the environment imports and that has not yet run.
 static value compile_form(Job *job, Syntax *form, Levels levels) {
   Scope *scope = (Scope *)job->second;
@@ -182,7 +190,9 @@ static value compile_form(Job *job, Syntax *form, Levels levels) {
   lend_pool(job, scope);
   Body body = {.scope = scope};
   scan_forms(&body, (Syntaxes){&form, 1, 1});
-  Expressions forms = finish_top_level(&body);
+  Expressions forms = take_new_imports(origin, scope);
+  Expressions own = finish_top_level(&body);
+  FOR_EACH (part, own) PUSH(job->pool->arena, forms, part);
   if (!forms.count || LAST(forms)->kind == EXPRESSION_DEFINE)
     PUSH(job->pool->arena, forms, core_constant(origin, UNSPECIFIED));
   Expressions steps = defer_imports(origin, scope);
@@ -213,11 +223,13 @@ static value open_source(Job *job) {
   char *path = smelt_system_name(job->first);
   if (!path) syntax_error((Position){0}, "a file name cannot contain NUL");
   Source request = {.path = adopt_text(job->pool, path)};
-  value text = job->second;
+  value origin = job->second;
+  const Source *loader =
+      is_index(origin) ? position_source(decode_bookmark(origin).position) : NULL;
   const Source *source =
-      text == FALSE
-          ? require_source_file(the_evaluator(), request)
-          : register_source(request, (const char *)bytevector_bytes(text), object_length(text));
+      is_pointer(origin)
+          ? register_source(request, (const char *)bytevector_bytes(origin), object_length(origin))
+          : require_loaded_file(the_evaluator(), job->pool, request.path, loader);
   job->error_class = ERROR_READ;
   return encode_bookmark(start_of_source(source));
 }
@@ -300,7 +312,7 @@ value smelt_environment(value import_sets) {
 value smelt_compile(value datum, value environment) {
   return start_job(compile_datum, datum, environment);
 }
-value smelt_open_source(value path, value text) { return start_job(open_source, path, text); }
+value smelt_open_source(value path, value origin) { return start_job(open_source, path, origin); }
 value smelt_compile_next(value bookmark, value environment) {
   return start_job(compile_next, bookmark, environment);
 }

@@ -3,6 +3,7 @@
 //   eval.c      environments, and the way from a datum or a text to a procedure
 //   unit.c      from expanded forms to bytecode
 //   nesting.c   the limit on recursion through `eval` and `load`
+//   watch.c     noticing that an imported name has been redefined
 //   share.c     what a program does, as it is compiled, to show `eval` its libraries
 //   link.c      the other end of that
 //
@@ -19,8 +20,8 @@ value start_interaction(Paths library_paths);
 // Whether the name has a meaning in the interaction environment, once that has been asked for.
 bool is_bound_for_interaction(Name *name);
 
-// If the recorded failure is the use of a name that the REPL has no meaning for, words it as the
-// compiler would.
+// If the recorded failure is the use of a name that is unbound in the interaction environment, adds
+// the advice that the compiler would.
 void advise_on_failure(void);
 
 #endif

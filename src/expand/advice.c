@@ -1,7 +1,9 @@
 #define _GNU_SOURCE // for strverscmp
 #include "expand/advice.h"
 
+#include "expand/branches.h"
 #include "expand/built_in_files.h"
+#include "expand/classic.h"
 #include "expand/files.h"
 #include "expand/library.h"
 #include "expand/spelling.h"
@@ -24,15 +26,6 @@ typedef struct {
 } Listing;
 
 typedef ARRAY(Listing) Catalogue;
-
-static void list_exports(Pool *pool, Listing *listing, const Syntax *declaration) {
-  if (!is_spelled(declaration->first, "export")) return;
-  for (const Syntax *rest = declaration->rest; is_syntax_pair(rest); rest = rest->rest) {
-    const Syntax *export = rest->first;
-    Name *name = is_identifier(export) ? export->name : export->rest->rest->first->name;
-    map_put(pool->arena, &listing->exports, name, name);
-  }
-}
 
 // The standard's libraries come first, then the SRFIs by number. (scheme r5rs) repeats the others.
 static int rank_of(const char *path) {
@@ -60,7 +53,7 @@ static Catalogue read_catalogue(void) {
     const Syntax *operands = read_outline(&pool, source).items[0]->rest;
     Listing listing = {.path = file->path, .name = describe_syntax(&pool, operands->first)};
     for (const Syntax *rest = operands->rest; is_syntax_pair(rest); rest = rest->rest)
-      list_exports(&pool, &listing, rest->first);
+      list_exports(&arena, rest->first, &listing.exports);
     PUSH(&arena, catalogue, listing);
   }
   if (catalogue.count) qsort(catalogue.items, catalogue.count, sizeof(Listing), compare_listings);
@@ -77,7 +70,7 @@ static Advice find_exporters(Arena *arena, Name *name) {
     if (count++ == 0) {
       advice = (Advice){.text = listing.name, .name = name, .path = listing.path};
       if (rank_of(listing.path) == 0) break;
-    } else if (count <= LIBRARIES_NAMED_MAX) {
+    } else if (count <= LIBRARIES_NAMED_MAX && strcmp(listing.path, CLASSIC_PATH) != 0) {
       advice.text = arena_format(arena, "%s or %s", advice.text, listing.name);
     }
   }
@@ -88,8 +81,8 @@ bool has_meaning(Name *name, const Scope *scope) {
   Meaning meaning = resolve_name(name, scope);
   if (!meaning.binding || meaning.binding->kind != BINDING_VARIABLE) return meaning.binding;
   const Variable *variable = meaning.binding->variable;
-  return !meaning.outermost->top_level->is_open || !variable->is_global || variable->library ||
-         variable->definition || (variable->slot && *variable->slot != UNDEFINED);
+  if (!variable->is_open) return !variable->is_only_mentioned;
+  return variable->imported || (variable->slot && *variable->slot != UNDEFINED);
 }
 
 // Text that was pasted from a page or a word processor can look right and not be.
@@ -115,7 +108,7 @@ static Advice find_in_own_libraries(Arena *arena, Name *name, const Scope *scope
     if (library->is_built_in) continue;
     const Binding *exported = map_get(&library->exports_by_name, name);
     const Binding *defined = map_get(&library->scope->bindings, name);
-    if (!exported && !defined) continue;
+    if ((!exported && !defined) || is_empty_export(exported)) continue;
     const char *text = describe_syntax(scope->pool, library->name);
     text = exported ? arena_format(arena, "; import it from %s", text)
                     : arena_format(arena, "; %s defines it, but does not export it", text);
@@ -149,15 +142,22 @@ static Advice find_near_name(Arena *arena, const Name *name, const Scope *scope)
   return advice;
 }
 
-Advice advise_on_name(Arena *arena, Name *name, const Scope *scope) {
-  for (; name->original; name = name->original) scope = name->mark->scope;
-  if (scope->top_level->is_built_in) return (Advice){.text = ""};
+static Advice advise_on_spelling(Arena *arena, Name *name, const Scope *scope) {
   Advice advice = {.text = find_deceptive_character(arena, name)};
   if (!advice.text) advice = find_in_own_libraries(arena, name, scope);
   if (advice.text) return advice;
   advice = find_exporters(arena, name);
   if (!advice.text) return find_near_name(arena, name, scope);
   advice.text = arena_format(arena, "; import it from %s", advice.text);
+  return advice;
+}
+
+Advice advise_on_name(Arena *arena, Name *name, const Scope *scope) {
+  for (; name->original; name = name->original) scope = name->mark->scope;
+  if (scope->top_level->is_built_in) return (Advice){.text = ""};
+  Advice advice = advise_on_spelling(arena, name, scope);
+  const char *blame = blame_branch_for_name(arena, name, scope);
+  if (blame) advice.text = arena_format(arena, "%s%s", blame, advice.text);
   return advice;
 }
 
@@ -168,6 +168,18 @@ bool advises_syntax(Advice advice, Expander *expander) {
     binding = settle_binding(map_get(&library->exports_by_name, advice.name));
   }
   return binding && (binding->kind == BINDING_MACRO || binding->kind == BINDING_SPECIAL_FORM);
+}
+
+const char *advise_on_keyword(const Syntax *identifier, const Scope *scope) {
+  for (SpecialFormId id = 0; id < SPECIAL_FORM_COUNT; id++) {
+    if (special_forms[id].usage || !is_spelled(identifier, special_forms[id].name) ||
+        binding_of(identifier, scope))
+      continue;
+    Arena *arena = scope->pool->arena;
+    return arena_format(arena, "; %s is unbound here%s", special_forms[id].name,
+                        advise_on_name(arena, identifier->name, scope).text);
+  }
+  return "";
 }
 
 const char *advise_on_library(Arena *arena, const char *name) {

@@ -18,6 +18,10 @@ Advice advise_on_name(Arena *arena, Name *name, const Scope *scope);
 // Whether the name that is suggested is a keyword. This may load its library.
 bool advises_syntax(Advice advice, Expander *expander);
 
+// For an error that may come of leaving the identifier out of the imports. It is empty unless the
+// identifier is unbound and spelled like a keyword that has a meaning only inside other forms.
+const char *advise_on_keyword(const Syntax *identifier, const Scope *scope);
+
 // The text for a library's name, as it is written.
 const char *advise_on_library(Arena *arena, const char *name);
 

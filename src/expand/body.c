@@ -5,6 +5,7 @@
 #include "expand/expression.h"
 #include "expand/macro.h"
 #include "expand/strays.h"
+#include "expand/top_level.h"
 #include "runtime/text/symbol.h"
 #include "syntax/diagnostic.h"
 
@@ -21,50 +22,62 @@ static bool is_open(const Scope *scope) {
   return is_top_level_scope(scope) && scope->top_level->is_open;
 }
 
-Variable *define_open_variable(Scope *scope, Name *name) {
-  Origin origin = {.pool = lasting_pool(scope)};
-  Variable *variable = new_variable(scope, origin.pool, name->symbol);
-  variable->is_assigned = true;
-  // A name that a macro inserts is new, whatever its spelling means to the macro.
-  const Binding *imported = name->mark ? NULL : resolve_name(name, scope).binding;
-  if (imported && (imported->kind == BINDING_VARIABLE || imported->kind == BINDING_PRIMITIVE))
-    variable->definition = refer_to_binding(origin, imported);
-  if (name->mark) name->mark->pool->is_kept = true;
-  rebind_name(scope, name,
-              new_binding(origin.pool, (Binding){BINDING_VARIABLE, .variable = variable}));
-  return variable;
+// The one macro that has no scope stands for a name that two imports disagree on.
+static bool is_keyword_binding(const Binding *binding) {
+  return binding && (binding->kind == BINDING_SPECIAL_FORM ||
+                     (binding->kind == BINDING_MACRO && binding->macro->scope));
+}
+
+static bool is_users_top_level(const Scope *scope) {
+  return is_top_level_scope(scope) && !scope->top_level->is_built_in;
+}
+
+static void check_mutable(const Scope *scope, const Syntax *identifier) {
+  if (scope->top_level->is_immutable)
+    syntax_error(identifier->position, "cannot define %s: this environment is immutable",
+                 name_text(identifier->name));
+}
+
+// The forms above a definition keep what the name meant to them. One that it did not have, or that
+// is a variable like the new one, is not worth keeping. A library's own definitions hide its
+// imports throughout.
+static void bind_at_top_level(Body *body, Name *name, Binding *binding) {
+  Scope *scope = body->scope;
+  Binding *before = map_get(&scope->bindings, name);
+  const Binding *imported =
+      scope->top_level->is_program ? find_import(scope->top_level, name) : NULL;
+  if (before || is_keyword_binding(imported) || (imported && is_keyword_binding(binding)))
+    PUSH(scope->pool->arena, body->rebindings,
+         (Rebinding){body->pending.count, name, before, binding});
+  rebind_name(scope, name, binding);
 }
 
 void define_keyword(Body *body, const Syntax *identifier, Binding *binding) {
   Scope *scope = body->scope;
-  if (is_top_level_scope(scope) && scope->top_level->is_immutable)
-    syntax_error(identifier->position, "cannot define %s: this environment is immutable",
-                 name_text(identifier->name));
-  if (is_open(scope)) scope->pool->is_kept = true;
-  Binding *before = map_get(&scope->bindings, identifier->name);
-  if (!before || !is_top_level_scope(scope) || scope->top_level->is_built_in) {
+  if (!is_users_top_level(scope)) {
     bind_identifier(scope, identifier, binding);
     return;
   }
-  PUSH(scope->pool->arena, body->rebindings,
-       (Rebinding){body->pending.count, identifier->name, before, binding});
-  rebind_name(scope, identifier->name, binding);
+  check_mutable(scope, identifier);
+  if (is_open(scope)) scope->pool->is_kept = true;
+  bind_at_top_level(body, identifier->name, binding);
 }
 
 Variable *define_variable(Body *body, const Syntax *identifier) {
   Scope *scope = body->scope;
-  const Binding *before = map_get(&scope->bindings, identifier->name);
-  if (before && before->kind == BINDING_VARIABLE && before->variable->is_global &&
-      !before->variable->is_built_in) {
-    before->variable->is_assigned = true;
-    before->variable->is_only_mentioned = false;
-    return before->variable;
+  if (!is_users_top_level(scope)) {
+    Variable *variable = new_variable(scope, scope->pool, identifier->name->symbol);
+    bind_identifier(scope, identifier,
+                    new_binding(scope->pool, (Binding){BINDING_VARIABLE, .variable = variable}));
+    return variable;
   }
-  if (!before && is_open(scope)) return define_open_variable(scope, identifier->name);
-  Variable *variable = new_variable(scope, scope->pool, identifier->name->symbol);
-  variable->is_assigned = is_open(scope);
-  define_keyword(body, identifier,
-                 new_binding(scope->pool, (Binding){BINDING_VARIABLE, .variable = variable}));
+  check_mutable(scope, identifier);
+  Variable *variable = claim_variable(scope, identifier->name);
+  const Binding *before = map_get(&scope->bindings, identifier->name);
+  if (!before || before->kind != BINDING_VARIABLE)
+    bind_at_top_level(
+        body, identifier->name,
+        new_binding(lasting_pool(scope), (Binding){BINDING_VARIABLE, .variable = variable}));
   return variable;
 }
 

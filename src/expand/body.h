@@ -33,12 +33,13 @@ void scan_forms(Body *body, Syntaxes forms);
 
 // The variable that a definition of the identifier in this body initializes.
 Variable *define_variable(Body *body, const Syntax *identifier);
-// A new variable of an open top level, for a name that is unbound or imported there. It has the
-// imported value until it is assigned.
-Variable *define_open_variable(Scope *scope, Name *name);
 // A variable of this body that no name refers to.
 Variable *define_hidden_variable(Body *body, const char *description);
 void define_keyword(Body *body, const Syntax *identifier, Binding *binding);
+
+// The two parts of a form that has the shape of a `define` (definitions.c).
+Syntax *defined_name(const Form *form);
+Expression *expand_defined_value(const Form *form);
 
 // The `define-record-type` form that defines the global, or NULL.
 const Syntax *record_definition_of(const Variable *variable);

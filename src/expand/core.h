@@ -4,7 +4,7 @@
 #define SMELT_EXPAND_CORE_H
 
 #include "primitives/primitive.h"
-#include "support/arena.h"
+#include "support/map.h"
 #include "syntax/source.h"
 
 typedef struct Expression Expression;
@@ -21,11 +21,16 @@ typedef struct Variable {
   bool is_reached, is_used_as_value; // by the program, as lowering finds
   struct Pending *pending;           // its latest definition, unless its top level is open
   struct Library *library;           // once that has been expanded
+  bool is_only_mentioned;            // code refers to it, but nothing has defined it (top_level.h)
+  const char *complaint;             // if not NULL, the error for using it without a value
+  Position macro_use;                // where the transformer of a `define-macro` uses it, if any
+  Expression *imported;              // if not NULL, what it means until it is given a value
 
   // These are for code that is interpreted piece by piece (eval/unit.h).
   Expression *definition;    // an initializer that may be run when it is first needed
   value *slot;               // holds its value, once there is code that uses it
-  bool is_only_mentioned;    // code at an open top level refers to it, but none has defined it
+  bool is_open;              // it belongs to an open top level
+  uint64_t watch;            // its bit, if code counts on its keeping `imported` (eval/watch.h)
   bool is_private;           // no later piece can refer to it, so it needs no slot
   bool is_linked;            // only the running program can give it its value (eval/link.h)
   struct Variable *accessor; // if it is linked and assigned: a procedure that reads or sets it
@@ -95,6 +100,9 @@ struct Expression {
 // The top-level forms of the user's libraries, each after those it imports, then of the program.
 typedef struct {
   Expressions forms;
+  // In a file with no `import`, the first of those that each form of the file has become. No
+  // continuation makes the program start one of these a second time.
+  Map starts;
   struct Expander *expander;
   const Source *source;
 } CoreProgram;

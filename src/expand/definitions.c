@@ -10,20 +10,27 @@ static Syntax *defined_target(const Form *form) {
   return target;
 }
 
-static Expression *expand_initializer(const Pending *pending) {
-  Form form = complete_definition(&pending->form);
-  Syntax *target = defined_target(&form);
-  if (is_identifier(target)) return expand_expression(form.operands.items[1], form.scope);
-  enter_form(form.scope->expander, form.origin.position);
-  Expression *procedure = expand_procedure(&form, target->rest, syntaxes_after(form.operands, 1));
-  leave_form(form.scope->expander);
+Syntax *defined_name(const Form *form) {
+  Syntax *target = defined_target(form);
+  return identifier_in_form(form, is_syntax_pair(target) ? target->first : target);
+}
+
+Expression *expand_defined_value(const Form *form) {
+  Syntax *target = defined_target(form);
+  if (is_identifier(target)) return expand_expression(form->operands.items[1], form->scope);
+  enter_form(form->scope->expander, form->origin.position);
+  Expression *procedure = expand_procedure(form, target->rest, syntaxes_after(form->operands, 1));
+  leave_form(form->scope->expander);
   return procedure;
 }
 
+static Expression *expand_initializer(const Pending *pending) {
+  Form form = complete_definition(&pending->form);
+  return expand_defined_value(&form);
+}
+
 void scan_define(const Form *form, Body *body) {
-  Syntax *target = defined_target(form);
-  if (is_syntax_pair(target)) target = target->first;
-  Variable *variable = define_variable(body, identifier_in_form(form, target));
+  Variable *variable = define_variable(body, defined_name(form));
   add_pending(body, (Pending){.form = *form, .expand = expand_initializer, .variable = variable});
 }
 

@@ -1,14 +1,11 @@
 #include "expand/errors.h"
 
-#include "expand/advice.h"
+#include "expand/branches.h"
 #include "expand/build.h"
 
 #include <string.h>
 
 enum { ERRORS_MAX = 20 };
-
-// What is known of a name that is not to be reported again.
-static char likely_syntax, likely_variable;
 
 static const void *key_for(Position position) { return (const void *)(uintptr_t)position.offset; }
 
@@ -19,7 +16,7 @@ void note_macro_use(Expander *expander, const Syntax *use, const Macro *macro) {
     map_put(expander->pool.arena, &expander->macro_uses, key, macro->keyword);
 }
 
-static void add_macro_note(const Expander *expander, Diagnostic *diagnostic) {
+void add_macro_note(const Expander *expander, Diagnostic *diagnostic) {
   const Syntax *keyword = map_get(&expander->macro_uses, key_for(diagnostic->position));
   if (!keyword || *diagnostic->note) return;
   bool is_built_in = position_place(keyword->position).is_built_in;
@@ -37,6 +34,7 @@ void keep_error(Expander *expander, const Diagnostic *diagnostic) {
         strcmp(earlier->message, diagnostic->message) == 0)
       return;
   Diagnostic *kept = arena_copy(expander->pool.arena, diagnostic, sizeof *diagnostic);
+  blame_branch_for_error(expander, kept);
   add_macro_note(expander, kept);
   PUSH(expander->pool.arena, expander->errors, kept);
   for (size_t index = expander->errors.count - 1;
@@ -66,6 +64,17 @@ bool recover_from_error(Expander *expander, void (*work)(void *context), void *c
   return false;
 }
 
+void ignore_errors(Expander *expander, void (*work)(void *context), void *context) {
+  static Diagnostic diagnostic;
+  bool recovers = expander->recovers;
+  size_t mention_count = expander->mentions.count;
+  expander->recovers = false;
+  bool has_failed = !try_expander(expander, work, context, &diagnostic);
+  expander->recovers = recovers;
+  if (has_failed && diagnostic.is_fatal) raise_diagnostic(&diagnostic);
+  if (has_failed) expander->mentions.count = mention_count;
+}
+
 void report_error(Expander *expander, Position position, const char *message) {
   if (!expander->recovers) syntax_error(position, "%s", message);
   Diagnostic diagnostic;
@@ -81,25 +90,13 @@ Expression *placeholder(Origin origin) { return core_constant(origin, UNSPECIFIE
 static void excuse_name(Syntax *part, void *context) {
   Expander *expander = context;
   spend_work(expander, (size_t)2 * WORK_TO_MAKE, part->position);
-  if (is_identifier(part))
-    map_put(expander->pool.arena, &expander->excused, part->name->symbol, &likely_syntax);
+  if (!is_identifier(part)) return;
+  map_put(expander->pool.arena, &expander->excused, part->name->symbol, part);
+  map_put(expander->pool.arena, &expander->excused, part, part);
 }
 
 void excuse_names(Expander *expander, Syntax *form) {
   visit_syntax(&expander->pool, (Syntaxes){&form, 1, 1}, excuse_name, expander);
-}
-
-bool report_unbound(const Syntax *identifier, const Scope *scope, const char *problem) {
-  Expander *expander = scope->expander;
-  const char *excuse = map_get(&expander->excused, identifier->name->symbol);
-  if (excuse) return excuse == &likely_syntax;
-  Advice advice = advise_on_name(scope->pool->arena, identifier->name, scope);
-  report_error(expander, identifier->position,
-               arena_format(scope->pool->arena, "%s%s", problem, advice.text));
-  bool is_syntax = advises_syntax(advice, expander);
-  map_put(expander->pool.arena, &expander->excused, identifier->name->symbol,
-          is_syntax ? &likely_syntax : &likely_variable);
-  return is_syntax;
 }
 
 void print_errors(Expander *expander) {

@@ -10,6 +10,9 @@
 // it, it is passed up instead.
 bool recover_from_error(Expander *expander, void (*work)(void *context), void *context);
 
+// Runs the work until its first error, which is dropped unless the expander cannot go on after it.
+void ignore_errors(Expander *expander, void (*work)(void *context), void *context);
+
 // Keeps the error without unwinding, if the expander recovers.
 void report_error(Expander *expander, Position position, const char *message);
 
@@ -26,12 +29,11 @@ Expression *placeholder(Origin origin);
 // The form has failed, and might have defined any name in it. None is reported as unbound.
 void excuse_names(Expander *expander, Syntax *form);
 
-// Reports `problem`, with advice, for a name's first unbound use. The result is whether the name is
-// probably meant as syntax, so that the operands after it are no expressions.
-bool report_unbound(const Syntax *identifier, const Scope *scope, const char *problem);
-
 // An error at this position will name the macro.
 void note_macro_use(Expander *expander, const Syntax *use, const Macro *macro);
+
+// Adds that note, which `keep_error` does by itself.
+void add_macro_note(const Expander *expander, Diagnostic *diagnostic);
 
 // Prints those that were kept, in the order of the text.
 void print_errors(Expander *expander);

@@ -2,6 +2,7 @@
 //
 //   syntax/          source text, syntax, names and their renaming, errors
 //   scope.c          what names mean
+//   top_level.c      the variables of top levels; unbound.c and reach.c judge those with no value
 //   expression.c     the walk over expressions; special_forms.def lists the forms and their files
 //   body.c           the two passes over definitions
 //   macro.c          macros; pattern.c and template.c serve `syntax-rules`
@@ -16,9 +17,11 @@
 #include "expand/files.h"
 #include "expand/library.h"
 #include "expand/program.h"
+#include "expand/top_level.h"
+#include "expand/unbound.h"
 #include "runtime/data/bytevector.h"
 #include "runtime/system.h"
-#include "runtime/text/string.h"
+#include "runtime/text/system_name.h"
 #include "syntax/datum.h"
 #include "syntax/read.h"
 
@@ -33,8 +36,9 @@ typedef struct {
   const Source *source;
   Syntaxes forms;
   ProgramKind kind;
-  Position opener; // a mention of what makes it open
+  Scope *scope;
   Expressions expanded;
+  Map starts; // as in a CoreProgram
 } Request;
 
 static bool starts_with_word(const Syntax *form, const char *word) {
@@ -92,18 +96,56 @@ static void expand_declared_libraries(const Request *request) {
 
 static void expand_forms(void *context) {
   Request *request = context;
-  Body body = {.scope = new_program_scope(request->expander, request->kind)};
-  scan_forms(&body, request->forms);
+  Arena *arena = request->expander->pool.arena;
+  request->scope = new_program_scope(request->expander, request->kind);
+  Body body = {.scope = request->scope};
+  ARRAY(size_t) starts = {0};
+  FOR_EACH (form, request->forms) {
+    PUSH(arena, starts, body.pending.count);
+    scan_forms(&body, (Syntaxes){&form, 1, 1});
+  }
   request->expanded = finish_top_level(&body);
+  FOR_EACH (start, starts)
+    if (start < request->expanded.count && !request->scope->top_level->has_import)
+      map_put(arena, &request->starts, request->expanded.items[start], request);
   if (request->is_for_checking) expand_declared_libraries(request);
 }
 
-static void note_mention(Syntax *part, void *context) {
+// Whoever checks a library wants to hear of all that its users could reach.
+static void follow_exports(const Request *request, Reach *reach) {
+  FOR_EACH (library, request->expander->libraries) {
+    if (library->is_built_in || !map_get(&request->expander->declared_libraries, library->path))
+      continue;
+    FOR_EACH (export, library->exports)
+      if (export.binding->kind == BINDING_VARIABLE)
+        follow_variable(reach, export.binding->variable);
+  }
+}
+
+// A variable that cannot be used before its definition has no need of an imported value, and is
+// compiled like any other.
+static void settle_names(void *context) {
   Request *request = context;
-  if (request->kind == PROGRAM_OPEN || !is_identifier(part) || !opens_top_level(part->name->symbol))
-    return;
-  request->kind = PROGRAM_OPEN;
-  request->opener = part->position;
+  Expander *expander = request->expander;
+  Scope *scope = request->scope;
+  Reach reach = {.arena = expander->pool.arena};
+  if (expander->mentions.count)
+    FOR_EACH (library, expander->libraries) follow_forms(&reach, library->forms);
+  follow_forms(&reach, request->expanded);
+  if (request->is_for_checking && !request->expanded.count) follow_exports(request, &reach);
+  FOR_EACH (variable, reach.early) {
+    Name *name = name_of_symbol(variable->name);
+    if (!variable->is_only_mentioned && variable == map_get(&scope->top_level->variables, name) &&
+        start_with_import(scope, name) && needs_open_top_level(name, NULL))
+      open_top_level(scope, variable->pending->form.origin.position);
+  }
+  report_unbound_names(scope, &reach);
+}
+
+static void note_mention(Syntax *part, void *context) {
+  Expander *expander = ((Request *)context)->expander;
+  if (!expander->opener.offset && is_identifier(part) && opens_top_level(part->name))
+    expander->opener = part->position;
 }
 
 // In the program, and in the files that it is known to include.
@@ -125,10 +167,11 @@ static void defer_expansion(void *context) {
   Origin origin = {.pool = &request->expander->pool};
   Expression *run =
       refer_to_built_in(origin, request->expander, "smelt/private/eval.sld", "%run-program");
-  value path = checked_result(origin, smelt_string_from_utf8(source->path, strlen(source->path)));
+  value path = checked_result(origin, smelt_string_from_name(source->path, strlen(source->path)));
   value text =
       checked_result(origin, smelt_bytevector_from((const uint8_t *)source->text, source->length));
-  request->expander->declarations.count = 0;
+  request->expander->declarations.count = request->expander->mentions.count = 0;
+  request->starts = (Map){0};
   request->expanded = EXPRESSIONS(origin, core_call(origin, run,
                                                     EXPRESSIONS(origin, core_constant(origin, path),
                                                                 core_constant(origin, text))));
@@ -138,14 +181,14 @@ static void defer_expansion(void *context) {
 static bool has_read_opener(void) {
   Names names = all_names();
   FOR_EACH (name, names)
-    if (opens_top_level(name->symbol)) return true;
+    if (opens_top_level(name)) return true;
   return false;
 }
 
 static void warn_of_open_top_level(const Request *request) {
   Diagnostic warning;
   describe_error(
-      &warning, request->opener,
+      &warning, request->expander->opener,
       "this opens the top level, so the program is expanded only as it runs, and was only read");
   print_warning(&warning);
 }
@@ -159,16 +202,22 @@ static bool expand_request(Request *request) {
   expander->recovers = request->kind != PROGRAM_CLOSED || !has_read_opener();
   if (!try_expander(expander, expand_forms, request, &diagnostic))
     keep_error(expander, &diagnostic);
+  expander->recovers = true;
+  if (request->scope && !expander->opener.offset &&
+      !try_expander(expander, settle_names, request, &diagnostic))
+    keep_error(expander, &diagnostic);
   expander->recovers = false;
-  if (!expander->errors.count) return true;
-  // An error in reading a file here is one that has been kept already.
+  if (!expander->errors.count && !expander->opener.offset) return true;
+  // What failed may use a macro that is yet to be loaded. An error in reading a file here is one
+  // that has been kept already.
   if (request->kind == PROGRAM_CLOSED) try_expander(expander, find_mentions, request, &diagnostic);
-  if (request->kind == PROGRAM_OPEN && !expander->has_faulty_library) {
+  if (expander->opener.offset && !(expander->has_faulty_library && expander->errors.count)) {
     expander->errors.count = 0;
     if (request->is_for_checking) warn_of_open_top_level(request);
     return run_expander(expander, defer_expansion, request);
   }
   print_errors(expander);
+  warn_of_unbound_names(expander);
   return false;
 }
 
@@ -187,7 +236,8 @@ static CoreProgram *expand_main(Arena *arena, Request request, Paths library_pat
     return NULL;
   }
   CoreProgram *program = NEW(arena, CoreProgram);
-  *program = (CoreProgram){.expander = expander, .source = request.source};
+  *program =
+      (CoreProgram){.starts = request.starts, .expander = expander, .source = request.source};
   FOR_EACH (library, expander->libraries)
     FOR_EACH (form, library->forms) PUSH(arena, program->forms, form);
   FOR_EACH (form, request.expanded) PUSH(arena, program->forms, form);

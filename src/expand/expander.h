@@ -38,11 +38,15 @@ typedef struct Expander {
   ARRAY(struct TemplateName *) template_names; // identifiers.c
   bool forbids_code; // its caller holds values that a collection would move
 
+  ARRAY(struct Mention *) mentions; // of unbound names, unless it is the evaluator (unbound.h)
+  ARRAY(struct MissingBranch *) missing_branches; // likewise (branches.h)
+  Position opener; // what has shown that the program needs an open top level, if anything has
+
   // For going on after an error (errors.h).
   bool recovers;
   ARRAY(Diagnostic *) errors;
   bool has_faulty_library; // it has been kept, with parts missing
-  Map excused;             // the symbols that are not to be reported as unbound
+  Map excused;             // the symbols not to be reported as unbound, and where they were met
   Map macro_uses;          // by position
 
   size_t depth; // of the forms now being expanded

@@ -4,29 +4,22 @@
 #include "expand/build.h"
 #include "expand/errors.h"
 #include "expand/macro.h"
+#include "expand/program.h"
+#include "expand/top_level.h"
+#include "expand/unbound.h"
+#include "runtime/data/pair.h"
 #include "runtime/ports/printer.h"
+#include "runtime/text/system_name.h"
 #include "syntax/datum.h"
 #include "syntax/diagnostic.h"
 
-static bool report_unbound_name(const Syntax *identifier, const Scope *scope) {
-  return report_unbound(
-      identifier, scope,
-      arena_format(scope->pool->arena, "unbound name: %s", name_text(identifier->name)));
-}
+#include <string.h>
 
-// At an open top level, the name may be defined before the code runs. Elsewhere there is no binding
-// only after an error.
+// The meaning has no binding if the name is unbound.
 static Meaning resolve_variable(const Syntax *identifier, const Scope *scope) {
   Meaning meaning = resolve_name(identifier->name, scope);
   const char *name = name_text(identifier->name);
-  if (!meaning.binding && meaning.outermost->top_level->is_open) {
-    define_open_variable(meaning.outermost, meaning.name)->is_only_mentioned = true;
-    return resolve_name(identifier->name, scope);
-  }
-  if (!meaning.binding) {
-    report_unbound_name(identifier, scope);
-    return meaning;
-  }
+  if (!meaning.binding) return meaning;
   if (meaning.binding->kind == BINDING_PATTERN_VARIABLE)
     syntax_error(identifier->position, "the pattern variable %s can be used only in a template",
                  name);
@@ -41,17 +34,57 @@ Expression *refer_to_binding(Origin origin, const Binding *binding) {
                          (Expression){EXPRESSION_PRIMITIVE, .primitive = binding->primitive});
 }
 
-static Expression *expand_call(Syntax *syntax, Scope *scope) {
-  Syntaxes arguments;
-  if (!syntax_elements(scope->pool, syntax->rest, &arguments))
-    syntax_error(syntax->position, "a procedure call must be a proper list");
-  Expression *callee = expand_expression(syntax->first, scope);
-  if (callee->kind == EXPRESSION_CONSTANT && is_identifier(syntax->first) &&
-      !binding_of(syntax->first, scope) && report_unbound_name(syntax->first, scope)) {
-    excuse_names(scope->expander, syntax);
-    return callee;
+// `call` is the call that it is the operator of, or NULL.
+static Expression *expand_reference(const Syntax *identifier, Scope *scope, Syntax *call) {
+  Meaning meaning = resolve_variable(identifier, scope);
+  Origin origin = origin_of(identifier, scope);
+  const TopLevel *top_level = meaning.outermost->top_level;
+  if (meaning.is_imported && top_level->is_open)
+    return core_reference(origin, top_level_variable(meaning.outermost, meaning.name));
+  if (!meaning.binding) {
+    Expression *reference = core_reference(origin, NULL);
+    reference->reference = mention_unbound(identifier, scope, reference, call);
+    return reference;
   }
-  return core_call(origin_of(syntax, scope), callee, expand_expressions(arguments, scope));
+  if (meaning.is_imported && top_level->can_open && needs_open_top_level(meaning.name, call))
+    open_top_level(meaning.outermost, identifier->position);
+  return refer_to_binding(origin, meaning.binding);
+}
+
+typedef struct {
+  Syntaxes list;
+  Scope *scope;
+  Expressions expanded;
+} Operands;
+
+static void expand_operands(void *context) {
+  Operands *operands = context;
+  operands->expanded = expand_expressions(operands->list, operands->scope);
+}
+
+static bool is_never_bound(const Expression *callee) {
+  return callee->kind == EXPRESSION_REFERENCE && callee->reference->is_only_mentioned &&
+         !callee->reference->is_open;
+}
+
+static Expression *expand_call(Syntax *syntax, Scope *scope) {
+  Expression *callee = NULL;
+  if (is_identifier(syntax->first)) {
+    spend_work(scope->expander, (size_t)2 * WORK_TO_MAKE, syntax->position);
+    callee = expand_reference(syntax->first, scope, syntax);
+  }
+  // An unbound name may be another system's macro, whose operands need not be expressions. They
+  // will never run, since the operator fails first.
+  bool is_doomed = callee && is_never_bound(callee);
+  Operands operands = {.scope = scope};
+  if (!syntax_elements(scope->pool, syntax->rest, &operands.list) && !is_doomed)
+    syntax_error(syntax->position, "a procedure call must be a proper list");
+  if (!callee) callee = expand_expression(syntax->first, scope);
+  if (is_doomed)
+    ignore_errors(scope->expander, expand_operands, &operands);
+  else
+    expand_operands(&operands);
+  return core_call(origin_of(syntax, scope), callee, operands.expanded);
 }
 
 static Expression *expand_list(Syntax *syntax, Scope *scope) {
@@ -68,11 +101,7 @@ static Expression *expand_list(Syntax *syntax, Scope *scope) {
 Expression *expand_expression(Syntax *syntax, Scope *scope) {
   spend_work(scope->expander, (size_t)2 * WORK_TO_MAKE, syntax->position);
   syntax = expand_macro_uses(syntax, scope);
-  if (is_identifier(syntax)) {
-    const Binding *binding = resolve_variable(syntax, scope).binding;
-    Origin origin = origin_of(syntax, scope);
-    return binding ? refer_to_binding(origin, binding) : placeholder(origin);
-  }
+  if (is_identifier(syntax)) return expand_reference(syntax, scope, NULL);
   if (is_syntax_nil(syntax))
     syntax_error(syntax->position, "() is not an expression; the empty list is written '()");
   if (!is_syntax_pair(syntax)) return expand_literal(syntax, scope);
@@ -110,11 +139,23 @@ Expression *expand_quote(const Form *form) {
   return expand_literal(form->operands.items[0], form->scope);
 }
 
-static Variable *assigned_variable(const Syntax *target, const Scope *scope) {
+// At an open top level, assigning an imported name is like defining it.
+static Variable *assign_open_variable(Meaning meaning) {
+  Scope *scope = meaning.outermost;
+  if (!meaning.binding) return top_level_variable(scope, meaning.name);
+  Variable *variable = claim_variable(scope, meaning.name);
+  rebind_name(scope, meaning.name,
+              new_binding(lasting_pool(scope), (Binding){BINDING_VARIABLE, .variable = variable}));
+  return variable;
+}
+
+static Variable *assigned_variable(const Syntax *target, Scope *scope, Expression *assignment) {
   Meaning meaning = resolve_variable(target, scope);
-  if (!meaning.binding) return core_variable(scope->pool, target->name->symbol);
-  if (meaning.is_imported && meaning.outermost->top_level->is_open)
-    return define_open_variable(meaning.outermost, meaning.name);
+  const TopLevel *top_level = meaning.outermost->top_level;
+  if (meaning.is_imported && top_level->is_open) return assign_open_variable(meaning);
+  if (!meaning.binding) return mention_unbound(target, scope, assignment, NULL);
+  if (meaning.is_imported && !top_level->has_import)
+    open_top_level(meaning.outermost, target->position);
   if (meaning.is_imported || meaning.binding->variable->is_built_in)
     syntax_error(target->position, "cannot assign to %s, which is imported",
                  name_text(target->name));
@@ -126,12 +167,13 @@ static Variable *assigned_variable(const Syntax *target, const Scope *scope) {
 }
 
 Expression *expand_assignment(const Form *form) {
-  Variable *variable =
-      assigned_variable(identifier_in_form(form, form->operands.items[0]), form->scope);
+  Expression *assignment = core_expression(form->origin, (Expression){.kind = EXPRESSION_ASSIGN});
+  Variable *variable = assignment->assign.variable =
+      assigned_variable(identifier_in_form(form, form->operands.items[0]), form->scope, assignment);
   variable->is_assigned = true;
-  Expression *source = expand_expression(form->operands.items[1], form->scope);
-  return core_expression(form->origin,
-                         (Expression){EXPRESSION_ASSIGN, .assign = {variable, source}});
+  if (variable->macro_use.offset) open_top_level(form->scope, variable->macro_use);
+  assignment->assign.source = expand_expression(form->operands.items[1], form->scope);
+  return assignment;
 }
 
 Expression *expand_syntax_error(const Form *form) {
@@ -144,6 +186,15 @@ Expression *expand_syntax_error(const Form *form) {
     message = arena_format(pool->arena, "%.*s %s", MESSAGE_BYTES_MAX, message,
                            describe_syntax(pool, irritant));
   syntax_error(form->origin.position, "%s", message);
+}
+
+// The file, line and column as a list, or #f. In a template it is those of the macro's use.
+Expression *expand_source_place(const Form *form) {
+  Place place = position_place(form->origin.position);
+  if (!place.file) return core_constant(form->origin, FALSE);
+  value file = checked_result(form->origin, smelt_string_from_name(place.file, strlen(place.file)));
+  value parts[] = {file, make_index(place.line), make_index(place.column)};
+  return core_constant(form->origin, smelt_list(sizeof parts / sizeof *parts, parts));
 }
 
 Syntaxes splice_begin(const Form *form) { return form->operands; }

@@ -1,12 +1,13 @@
 // `cond-expand`, and the features that it tests.
 #include "expand/features.h"
 
+#include "expand/branches.h"
 #include "expand/build.h"
 #include "expand/built_in_files.h"
 #include "expand/library.h"
 #include "runtime/data/pair.h"
-#include "runtime/text/string.h"
 #include "runtime/text/symbol.h"
+#include "runtime/text/system_name.h"
 #include "syntax/diagnostic.h"
 
 #include <stdio.h>
@@ -60,6 +61,19 @@ static value all_features(void) {
   return smelt_reverse(list);
 }
 
+// A requirement may test any number of these, and nothing collects garbage meanwhile.
+bool has_feature(value symbol) {
+  const char *name = smelt_symbol_name(symbol).bytes;
+  for (size_t index = 0; index < FEATURE_COUNT; index++)
+    if (strcmp(name, features[index]) == 0) return true;
+  FOR_EACH (added, added_features)
+    if (strcmp(name, added) == 0) return true;
+  if (strncmp(name, "srfi-", strlen("srfi-")) != 0) return false;
+  for (const BuiltInFile *file = built_in_files; file->path; file++)
+    if (srfi_feature(file) == symbol) return true;
+  return false;
+}
+
 Expression *expand_features(const Form *form) {
   return core_constant(form->origin, all_features());
 }
@@ -69,7 +83,7 @@ static value insert_in_order(value number, value list) {
   return cons(car(list), insert_in_order(number, cdr(list)));
 }
 
-static value text(const char *bytes) { return smelt_string_from_utf8(bytes, strlen(bytes)); }
+static value text(const char *bytes) { return smelt_string_from_name(bytes, strlen(bytes)); }
 
 #define LIST(...) smelt_list(sizeof((value[]){__VA_ARGS__}) / sizeof(value), (value[]){__VA_ARGS__})
 
@@ -116,9 +130,8 @@ static bool is_met(const Form *form, Syntax *requirement) {
   Expander *expander = form->scope->expander;
   spend_work(expander, WORK_TO_MAKE, requirement->position);
   if (is_identifier(requirement)) {
-    value all = all_features();
-    spend_work(expander, (size_t)smelt_proper_length(all) * WORK_TO_MAKE, requirement->position);
-    return is_member(requirement->name->symbol, all);
+    spend_work(expander, (size_t)FEATURE_COUNT * WORK_TO_MAKE, requirement->position);
+    return has_feature(requirement->name->symbol);
   }
   enter_form(expander, requirement->position);
   bool result = is_compound_met(form, requirement);
@@ -134,7 +147,9 @@ Syntaxes splice_cond_expand(const Form *form) {
         is_spelled(requirement, "else") || is_keyword(requirement, form->scope, FORM_else);
     if (is_else && index + 1 < form->operands.count)
       syntax_error(requirement->position, "the else clause of cond-expand must be its last");
+    if (is_else) note_missing_branch(form, form->operands.items[index]);
     if (is_else || is_met(form, requirement)) return syntaxes_after(parts, 1);
   }
+  note_missing_branch(form, NULL);
   return (Syntaxes){0};
 }

@@ -9,6 +9,8 @@
 // Those that `-D` has added, for every expander of this process.
 extern Paths added_features;
 
+bool has_feature(value symbol);
+
 // A list of lists, each a name and its values.
 value version_properties(Paths library_paths);
 

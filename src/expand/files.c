@@ -4,6 +4,7 @@
 #include "expand/form.h"
 #include "runtime/observer.h"
 #include "runtime/text/string.h"
+#include "runtime/text/system_name.h"
 #include "syntax/diagnostic.h"
 #include "syntax/read.h"
 
@@ -126,28 +127,67 @@ const Source *find_under_library_paths(Expander *expander, Source request, const
   return NULL;
 }
 
+static const char *path_beside(Arena *arena, const Source *neighbour, const char *path) {
+  return path_under(arena, neighbour ? folder_part(arena, neighbour->path) : "", path);
+}
+
+const Source *require_loaded_file(Expander *expander, Pool *pool, const char *path,
+                                  const Source *loader) {
+  Source request = {.path = path};
+  const Source *source = read_source(expander, request);
+  if (source) return source;
+  if (!loader) fail_to_read(request, ENOENT);
+  const char *beside = path_beside(pool->arena, loader, path);
+  source = read_source(expander, (Source){.path = beside});
+  // A built program may be run from another folder than the one that its own path starts in.
+  if (!source && expander->home_folder)
+    source = read_source(expander,
+                         (Source){.path = path_under(pool->arena, expander->home_folder, beside)});
+  if (!source) fail_to_read(request, ENOENT);
+  return source;
+}
+
+static const Source *find_beside(const Form *form, Source request, const Source *neighbour,
+                                 const char *path) {
+  request.path = path_beside(form->scope->pool->arena, neighbour, path);
+  return find_source_file(form->scope->expander, request, false);
+}
+
+// Other systems take a path from elsewhere than the file that holds it, and portable code relies on
+// that: from the library's own file, from that of the macro that wrote the form, or from the root
+// of the tree.
+static const Source *find_elsewhere(const Form *form, Source request, const Source *includer,
+                                    const char *path) {
+  Expander *expander = form->scope->expander;
+  const Source *source = NULL;
+  while (!source && includer && includer->include_depth > 0) {
+    includer = position_source(includer->requested_at);
+    if (includer) source = find_beside(form, request, includer, path);
+  }
+  for (const Name *name = form->syntax->first->name; !source && name->mark; name = name->original)
+    if (is_users(name->mark->definition))
+      source = find_beside(form, request, position_source(name->mark->definition), path);
+  return source ? source : find_under_library_paths(expander, request, path);
+}
+
 static const Source *find_included(const Form *form, const Syntax *name) {
   if (name->kind != SYNTAX_CONSTANT || !is_string(*name->constant)) malformed_form(form, name);
   Pool *pool = form->scope->pool;
-  size_t length = 0;
-  const char *path = adopt_text(pool, smelt_string_to_c(*name->constant, &length));
-  if (strlen(path) != length) syntax_error(name->position, "a file name cannot contain NUL");
+  char *bytes = smelt_system_name(*name->constant);
+  if (!bytes) syntax_error(name->position, "a file name cannot contain NUL");
+  const char *path = adopt_text(pool, bytes);
 
   const Source *includer = position_source(name->position);
-  Source request = {
-      .path =
-          path_under(pool->arena, includer ? folder_part(pool->arena, includer->path) : "", path),
-      .requested_at = name->position,
-      .include_depth = includer ? includer->include_depth + 1 : 1};
+  Source request = {.path = path_beside(pool->arena, includer, path),
+                    .requested_at = name->position,
+                    .include_depth = includer ? includer->include_depth + 1 : 1};
   if (request.include_depth > INCLUDE_DEPTH_MAX)
     syntax_error(name->position, "files are included more than %d deep: does one include itself?",
                  INCLUDE_DEPTH_MAX);
-  Expander *expander = form->scope->expander;
   bool is_built_in = includer && includer->is_built_in;
-  const Source *source =
-      is_built_in ? find_built_in_source(request) : find_source_file(expander, request, false);
-  // Some portable libraries give the path from the root of their tree.
-  if (!source && !is_built_in) source = find_under_library_paths(expander, request, path);
+  const Source *source = is_built_in ? find_built_in_source(request)
+                                     : find_source_file(form->scope->expander, request, false);
+  if (!source && !is_built_in) source = find_elsewhere(form, request, includer, path);
   if (!source) fail_to_read(request, ENOENT);
   return source;
 }

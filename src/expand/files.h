@@ -13,6 +13,11 @@ const Source *register_source(Source source, const char *text, size_t length);
 // Reads a file, which must exist, and notes that the expansion depends on it.
 const Source *require_source_file(Expander *expander, Source request);
 
+// The same for `load`. If the path leads nowhere from the current folder, it is taken from that of
+// `loader`, the file that is being loaded, which may be NULL.
+const Source *require_loaded_file(Expander *expander, Pool *pool, const char *path,
+                                  const Source *loader);
+
 // The evaluator's copy of a file that the program was made from, which must have one.
 const Source *find_copied_source(Expander *expander, Source request);
 

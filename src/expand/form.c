@@ -1,5 +1,6 @@
 #include "expand/form.h"
 
+#include "expand/advice.h"
 #include "syntax/datum.h"
 #include "syntax/diagnostic.h"
 #include "syntax/outline.h"
@@ -25,10 +26,13 @@ const SpecialForm *special_form_of(const Syntax *syntax, const Scope *scope) {
   return binding && binding->kind == BINDING_SPECIAL_FORM ? binding->special_form : NULL;
 }
 
+// (smelt classic) gives no keyword another name, so most data need no look there.
 bool is_keyword(const Syntax *syntax, const Scope *scope, SpecialFormId id) {
-  const Binding *binding = binding_of(syntax, scope);
-  if (!binding) return is_spelled(syntax, special_forms[id].name);
-  return binding->kind == BINDING_SPECIAL_FORM && binding->special_form == &special_forms[id];
+  if (!is_identifier(syntax)) return false;
+  const Binding *binding = resolve_without_classic(syntax->name, scope).binding;
+  if (!binding && is_spelled(syntax, special_forms[id].name)) binding = binding_of(syntax, scope);
+  return binding && binding->kind == BINDING_SPECIAL_FORM &&
+         binding->special_form == &special_forms[id];
 }
 
 Form parse_form(const SpecialForm *special_form, Syntax *syntax, Scope *scope) {
@@ -50,8 +54,8 @@ Form complete_definition(const Form *form) {
 }
 
 void malformed_form(const Form *form, const Syntax *part) {
-  syntax_error(part->position, "malformed %s: expected %s", form->special_form->name,
-               form->special_form->usage);
+  syntax_error(part->position, "malformed %s: expected %s%s", form->special_form->name,
+               form->special_form->usage, advise_on_keyword(part, form->scope));
 }
 
 Syntaxes list_in_form(const Form *form, Syntax *part, size_t fewest, size_t most) {

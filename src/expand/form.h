@@ -63,8 +63,7 @@ Binding *special_form_binding(SpecialFormId id);
 // The special form that a list starts with, or NULL.
 const SpecialForm *special_form_of(const Syntax *syntax, const Scope *scope);
 
-// Whether the syntax is an identifier for this special form. One that is unbound counts if it has
-// the right spelling, so that `cond` can be imported without `else`.
+// Whether the syntax is an identifier that is bound to this special form.
 bool is_keyword(const Syntax *syntax, const Scope *scope, SpecialFormId id);
 
 Form parse_form(const SpecialForm *special_form, Syntax *syntax, Scope *scope);

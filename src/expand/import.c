@@ -1,7 +1,9 @@
 // Import sets.
 #include "expand/body.h"
 #include "expand/library.h"
+#include "expand/macro.h"
 #include "expand/spelling.h"
+#include "expand/top_level.h"
 #include "runtime/text/symbol.h"
 #include "syntax/datum.h"
 #include "syntax/diagnostic.h"
@@ -139,8 +141,52 @@ static Exports evaluate_set(Syntax *set, Scope *scope) {
   return add_prefix(inner, spelling_of(parts.items[2], set), scope->pool->arena);
 }
 
-void import_sets(Syntaxes sets, Scope *scope) {
+static Syntax *reject_ambiguous_name(const Macro *macro __attribute__((unused)), Syntax *use,
+                                     Scope *scope __attribute__((unused)),
+                                     Mark *mark __attribute__((unused))) {
+  const Syntax *name = is_syntax_pair(use) ? use->first : use;
+  syntax_error(name->position,
+               "%s is imported twice, with different meanings; leave one out with except",
+               name_text(name->name));
+}
+
+static const Macro ambiguous_macro = {.transform = reject_ambiguous_name, .takes_name = true};
+static Binding ambiguous = {BINDING_MACRO, .macro = &ambiguous_macro};
+
+static bool is_built_in_procedure(const Binding *binding) {
+  return binding == &ambiguous ||
+         (binding->kind == BINDING_VARIABLE && binding->variable->is_built_in);
+}
+
+// Some SRFIs disagree on a few names, and must be usable together all the same. Where one of them
+// differs from (scheme char), it is only on a few characters.
+static Binding *resolve_conflict(const Scope *scope, Export export, Binding *earlier,
+                                 const Syntax *set) {
+  Binding *later = settle_binding(export.binding);
+  earlier = settle_binding(earlier);
+  if (earlier == later || is_empty_export(earlier)) return later;
+  if (!is_built_in_procedure(earlier) || !is_built_in_procedure(later) ||
+      scope->top_level->is_built_in)
+    syntax_error(set->position, "%s is imported twice, with different meanings",
+                 name_text(export.name));
+  const Library *standard =
+      find_built_in_library(scope->expander, "scheme/char.sld", set->position);
+  Binding *preferred = settle_binding(map_get(&standard->exports_by_name, export.name));
+  return preferred == earlier || preferred == later ? preferred : &ambiguous;
+}
+
+static void import_name(Scope *scope, Export export, const Syntax *set) {
   Map *imports = &scope->top_level->imports;
+  Binding *earlier = map_get(imports, export.name);
+  if (is_empty_export(export.binding) && resolve_name(export.name, scope).binding) return;
+  if (scope->top_level->is_open)
+    replace_by_import(scope, export.name, export.binding);
+  else if (earlier && earlier != export.binding)
+    export.binding = resolve_conflict(scope, export, earlier, set);
+  map_put(scope->expander->pool.arena, imports, export.name, export.binding);
+}
+
+void import_sets(Syntaxes sets, Scope *scope) {
   FOR_EACH (set, sets) {
     // Its names are known not to conflict, so it saves start-up time by not copying them.
     if (is_trusted(scope) && names_library(set, scope->pool)) {
@@ -149,20 +195,13 @@ void import_sets(Syntaxes sets, Scope *scope) {
       continue;
     }
     Exports exports = evaluate_set(set, scope);
-    FOR_EACH (export, exports) {
-      Binding *earlier = map_get(imports, export.name);
-      if (scope->top_level->is_open)
-        rebind_name(scope, export.name, NULL); // the latest meaning holds
-      else if (earlier && settle_binding(earlier) != settle_binding(export.binding))
-        syntax_error(set->position, "%s is imported twice, with different meanings",
-                     name_text(export.name));
-      map_put(scope->expander->pool.arena, imports, export.name, export.binding);
-    }
+    FOR_EACH (export, exports) import_name(scope, export, set);
   }
 }
 
 void scan_import(const Form *form, Body *body) {
   if (!is_top_level_scope(body->scope) || !body->scope->top_level->is_program)
     syntax_error(form->origin.position, "import belongs at the top level of a program");
+  body->scope->top_level->has_import = true;
   import_sets(form->operands, body->scope);
 }

@@ -1,7 +1,7 @@
 // The declarations of `define-library`. Every import is done before any of the body is scanned.
 #include "expand/body.h"
-#include "expand/errors.h"
 #include "expand/library.h"
+#include "expand/unbound.h"
 #include "syntax/diagnostic.h"
 
 typedef struct {
@@ -57,7 +57,16 @@ static void declare_all(Declarations *declarations, Syntaxes list) {
   }
 }
 
-static Export resolve_export(Syntax *specification, const Scope *scope) {
+void list_exports(Arena *arena, const Syntax *declaration, Map *names) {
+  if (!is_spelled(declaration->first, "export")) return;
+  for (const Syntax *rest = declaration->rest; is_syntax_pair(rest); rest = rest->rest) {
+    const Syntax *export = rest->first;
+    Name *name = is_identifier(export) ? export->name : export->rest->rest->first->name;
+    map_put(arena, names, name, name);
+  }
+}
+
+static Export resolve_export(Syntax *specification, Scope *scope) {
   const Syntax *inner = specification;
   const Syntax *outer = specification;
   Syntaxes parts;
@@ -72,13 +81,9 @@ static Export resolve_export(Syntax *specification, const Scope *scope) {
   Binding *binding = map_get(&scope->top_level->imports, inner->name);
   if (!binding || !scope->top_level->is_built_in || map_get(&scope->bindings, inner->name))
     binding = binding_of(inner, scope);
-  if (!binding) {
-    report_unbound(inner, scope,
-                   arena_format(scope->pool->arena,
-                                "%s is exported, but neither defined nor imported",
-                                name_text(inner->name)));
-    excuse_names(scope->expander, specification);
-  }
+  if (!binding)
+    binding = new_binding(scope->pool,
+                          (Binding){BINDING_VARIABLE, .variable = export_unbound(inner, scope)});
   return (Export){name_of_symbol(outer->name->symbol), binding};
 }
 
@@ -109,7 +114,7 @@ void expand_library(Library *library, const Form *definition) {
   FOR_EACH (specification, declarations.exports) {
     Export export = resolve_export(specification, scope);
     const Binding *earlier = map_get(&library->exports_by_name, export.name);
-    if (!export.binding || earlier == export.binding) continue;
+    if (earlier == export.binding || (earlier && is_empty_export(export.binding))) continue;
     if (earlier)
       syntax_error(specification->position, "%s is exported twice, with different meanings",
                    name_text(export.name));

@@ -30,7 +30,9 @@ Syntax *expand_macro_uses(Syntax *syntax, Scope *scope) {
   for (const Macro *macro; (macro = macro_used_by(syntax, scope));) {
     spend_work(scope->expander, WORK_TO_USE_MACRO, syntax->position);
     note_macro_use(scope->expander, syntax, macro);
-    syntax = macro->transform(macro, syntax, scope, new_mark(scope->pool, macro->scope));
+    Mark *mark = new_mark(scope->pool, macro->scope);
+    if (macro->keyword) mark->definition = macro->keyword->position;
+    syntax = macro->transform(macro, syntax, scope, mark);
   }
   return syntax;
 }
@@ -85,6 +87,14 @@ void scan_define_syntax(const Form *form, Body *body) {
                                         : evaluate_transformer(name, transformer, form->scope));
   if (is_top_level_scope(body->scope) && !body->scope->top_level->is_program)
     PUSH(form->scope->pool->arena, body->scope->top_level->macros, transformer);
+}
+
+void scan_define_macro(const Form *form, Body *body) {
+  Syntax *name = defined_name(form);
+  Macro *macro = make_unhygienic_macro(form);
+  macro->keyword = name;
+  define_keyword(body, name,
+                 new_binding(form->scope->pool, (Binding){BINDING_MACRO, .macro = macro}));
 }
 
 static Expression *expand_with_keywords(const Form *form, bool is_recursive) {

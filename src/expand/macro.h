@@ -17,6 +17,9 @@ struct Macro {
 // A macro whose transformer is the value of an expression, which is run now (transformer.c).
 Macro *make_procedural_macro(Syntax *expression, Scope *scope);
 
+// The same for a `define-macro` form, whose procedure takes the operands of a use.
+Macro *make_unhygienic_macro(const Form *definition);
+
 // Rewrites the form for as long as it is itself the use of a macro. Its parts are left alone.
 Syntax *expand_macro_uses(Syntax *syntax, Scope *scope);
 

@@ -1,5 +1,6 @@
 #include "expand/pattern.h"
 
+#include "expand/advice.h"
 #include "expand/identifiers.h"
 #include "runtime/data/equal.h"
 #include "runtime/data/pair.h"
@@ -65,8 +66,8 @@ static Pattern compile_identifier(const Compiler *compiler, const Syntax *identi
   if (is_keyword(identifier, notation->scope, FORM_underscore))
     return (Pattern){.kind = PATTERN_ANYTHING};
   if (map_get(&compiler->variables->by_name, identifier->name))
-    syntax_error(identifier->position, "the pattern variable %s appears twice",
-                 name_text(identifier->name));
+    syntax_error(identifier->position, "the pattern variable %s appears twice%s",
+                 name_text(identifier->name), advise_on_keyword(identifier, notation->scope));
   PatternVariable *variable = NEW(compiler->arena, PatternVariable);
   *variable = (PatternVariable){.identifier = identifier,
                                 .index = compiler->variables->by_index.count,

@@ -1,39 +1,54 @@
 #include "expand/program.h"
 
+#include "expand/errors.h"
 #include "expand/library.h"
 #include "runtime/text/symbol.h"
 
 #include <string.h>
 
-bool opens_top_level(value symbol) {
-  const char *name = smelt_symbol_name(symbol).bytes;
-  return strcmp(name, "load") == 0 || strcmp(name, "interaction-environment") == 0;
+bool opens_top_level(const Name *name) {
+  static const char *const openers[] = {"load", "interaction-environment",
+                                        "system-global-environment", "user-initial-environment"};
+  for (size_t index = 0; index < sizeof openers / sizeof *openers; index++)
+    if (strcmp(name_text(name), openers[index]) == 0) return true;
+  return false;
+}
+
+// `eval` uses the interaction environment if it is given none.
+bool needs_open_top_level(const Name *name, Syntax *call) {
+  if (strcmp(name_text(name), "eval") != 0) return opens_top_level(name);
+  size_t count = 0;
+  return !call || !syntax_tail(call->rest, &count) || count != 2;
+}
+
+void open_top_level(const Scope *scope, Position position) {
+  if (!scope->top_level->can_open) return;
+  scope->expander->opener = position;
+  stop_expanding();
 }
 
 // The standard libraries that are not listed add no name to those of (scheme r5rs).
 static void add_standard_libraries(Scope *scope) {
-  static const char *const names[] = {"base", "case-lambda",     "char", "eval", "file", "inexact",
-                                      "lazy", "process-context", "time", "write"};
+  static const char *const names[] = {"base", "case-lambda",     "char", "eval",  "file", "inexact",
+                                      "lazy", "process-context", "time", "write", "r5rs"};
   Arena *arena = scope->pool->arena;
   for (size_t index = 0; index < sizeof names / sizeof *names; index++) {
     const char *path = arena_format(arena, "scheme/%s.sld", names[index]);
     const Library *library = find_built_in_library(scope->expander, path, (Position){0});
     PUSH(arena, scope->top_level->fallbacks, &library->exports_by_name);
   }
-  const Library *r5rs = find_built_in_library(scope->expander, "scheme/r5rs.sld", (Position){0});
-  Map *others = NEW(arena, Map);
-  FOR_EACH (export, r5rs->exports)
-    if (scope->top_level->is_open || !opens_top_level(export.name->symbol))
-      map_put(arena, others, export.name, export.binding);
-  PUSH(arena, scope->top_level->fallbacks, others);
+  scope->top_level->sees_classic = true;
 }
 
 Scope *new_program_scope(Expander *expander, ProgramKind kind) {
   // `cond-expand` is here so that a program can choose its imports.
   static const SpecialFormId always_visible[] = {FORM_scan_import, FORM_scan_define_library,
                                                  FORM_splice_cond_expand};
-  Scope *scope = new_top_level_scope(
-      expander, (TopLevel){.is_program = true, .is_open = kind == PROGRAM_OPEN});
+  Scope *scope =
+      new_top_level_scope(expander, (TopLevel){.is_program = true,
+                                               .has_import = kind == PROGRAM_WITH_IMPORTS,
+                                               .can_open = kind == PROGRAM_CLOSED,
+                                               .is_open = kind == PROGRAM_OPEN});
   Arena *arena = scope->pool->arena;
   Map *keywords = NEW(arena, Map);
   for (size_t index = 0; index < sizeof always_visible / sizeof *always_visible; index++) {

@@ -6,13 +6,20 @@
 
 typedef enum {
   PROGRAM_WITH_IMPORTS, // it sees only what it imports
-  PROGRAM_CLOSED,       // the standard libraries, but for the names that would open it
-  PROGRAM_OPEN,         // the standard libraries, as at the REPL
+  PROGRAM_CLOSED, // the standard libraries and (smelt classic), for as long as it stays closed
+  PROGRAM_OPEN,   // the same, as at the REPL
 } ProgramKind;
 
 Scope *new_program_scope(Expander *expander, ProgramKind kind);
 
-// Whether the symbol is `load` or `interaction-environment`.
-bool opens_top_level(value symbol);
+// Whether this standard name leads to the interaction environment, however it is used.
+bool opens_top_level(const Name *name);
+
+// Whether this use of a standard name does. `call` is the call that it is the operator of, or NULL.
+bool needs_open_top_level(const Name *name, Syntax *call);
+
+// If the scope is in a closed program that can be opened, gives up expanding that as a whole. It is
+// then expanded form by form as it runs. The position is that of the reason.
+void open_top_level(const Scope *scope, Position position);
 
 #endif

@@ -1,6 +1,7 @@
 #include "expand/scope.h"
 
 #include "expand/build.h"
+#include "expand/classic.h"
 #include "expand/library.h"
 #include "syntax/diagnostic.h"
 
@@ -60,7 +61,14 @@ static Binding *find_definition(Name *name, const Scope *start) {
   return name->last_binding;
 }
 
-Meaning resolve_name(Name *name, const Scope *scope) {
+Binding *find_import(const TopLevel *top_level, Name *name) {
+  Binding *binding = map_get(&top_level->imports, name);
+  for (size_t index = 0; !binding && index < top_level->fallbacks.count; index++)
+    binding = map_get(top_level->fallbacks.items[index], name);
+  return settle_binding(binding);
+}
+
+Meaning resolve_without_classic(Name *name, const Scope *scope) {
   for (;;) {
     Binding *binding = find_definition(name, scope);
     if (binding) return (Meaning){binding, false, scope->outermost, name};
@@ -68,21 +76,26 @@ Meaning resolve_name(Name *name, const Scope *scope) {
     scope = name->mark->scope;
     name = name->original;
   }
-  Binding *binding = map_get(&scope->top_level->imports, name);
-  for (size_t index = 0; !binding && index < scope->top_level->fallbacks.count; index++)
-    binding = map_get(scope->top_level->fallbacks.items[index], name);
-  return (Meaning){settle_binding(binding), true, scope->outermost, name};
+  return (Meaning){find_import(scope->top_level, name), true, scope->outermost, name};
+}
+
+Meaning resolve_name(Name *name, const Scope *scope) {
+  Meaning meaning = resolve_without_classic(name, scope);
+  if (!meaning.binding) meaning.binding = find_in_classic(meaning.outermost, meaning.name);
+  return meaning;
 }
 
 Binding *binding_of(const Syntax *syntax, const Scope *scope) {
   return is_identifier(syntax) ? resolve_name(syntax->name, scope).binding : NULL;
 }
 
-// An open top level makes a variable for any name that code mentions, which does not bind it.
+bool is_empty_export(const Binding *binding) {
+  return binding && binding->kind == BINDING_VARIABLE && binding->variable->is_only_mentioned;
+}
+
 static const Binding *real_binding(Name *name, const Scope *scope) {
   const Binding *binding = resolve_name(name, scope).binding;
-  bool is_variable = binding && binding->kind == BINDING_VARIABLE;
-  return is_variable && binding->variable->is_only_mentioned ? NULL : binding;
+  return is_empty_export(binding) ? NULL : binding;
 }
 
 bool mean_the_same(Name *left, const Scope *left_scope, Name *right, const Scope *right_scope) {

@@ -35,10 +35,15 @@ typedef struct {
   Map imports;
   // Searched in turn after `imports`. They are shared, not copied, and not checked for conflicts.
   ARRAY(const Map *) fallbacks;
+  bool sees_classic;          // as a last resort (classic.h)
+  Map variables;              // by name, those that have been defined or mentioned (top_level.h)
+  Variables newly_imported;   // those that were unbound, and are yet to be given what they now mean
   ARRAY(Library *) libraries; // the user's, among those that it imports
   Syntaxes macros;            // the transformers of a library's own macros
   bool is_built_in;
   bool is_program;
+  bool has_import;   // of a program
+  bool can_open;     // it is closed only for speed, and the program may turn out to need it open
   bool is_open;      // forms come one at a time, so any name may yet be defined or assigned
   bool is_immutable; // it was made by `environment`, and takes no definitions
 } TopLevel;
@@ -88,8 +93,17 @@ typedef struct {
 
 Meaning resolve_name(Name *name, const Scope *scope);
 
+// The same, but it never takes the time to look in (smelt classic).
+Meaning resolve_without_classic(Name *name, const Scope *scope);
+
+// What a top level would mean by the name if it did not define it, apart from (smelt classic).
+Binding *find_import(const TopLevel *top_level, Name *name);
+
 // NULL unless the syntax is an identifier and is bound.
 Binding *binding_of(const Syntax *syntax, const Scope *scope);
+
+// Whether this is what a library exports under a name that it neither defines nor imports.
+bool is_empty_export(const Binding *binding);
 
 // `free-identifier=?`: they have the same binding, or neither has one and they are spelled alike.
 bool mean_the_same(Name *left, const Scope *left_scope, Name *right, const Scope *right_scope);

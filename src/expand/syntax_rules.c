@@ -1,4 +1,5 @@
 // The transformer `syntax-rules`.
+#include "expand/advice.h"
 #include "expand/macro.h"
 #include "expand/template.h"
 #include "syntax/diagnostic.h"
@@ -12,7 +13,20 @@ typedef struct {
   Macro macro;
   ARRAY(Rule) rules;
   size_t most_variables;
+  const Syntax *false_ellipsis; // a pattern variable that is called `...`, if there is one
 } SyntaxRules;
+
+// A keyword that was not imported is a pattern variable in the macro, and matches no literal.
+static const char *explain_mismatch(const SyntaxRules *rules, Syntax *use, const Scope *scope) {
+  const char *advice =
+      rules->false_ellipsis ? advise_on_keyword(rules->false_ellipsis, rules->macro.scope) : "";
+  Syntaxes operands = {0};
+  syntax_elements(scope->pool, use->rest, &operands);
+  FOR_EACH (operand, operands)
+    if (!*advice)
+      advice = advise_on_keyword(is_syntax_pair(operand) ? operand->first : operand, scope);
+  return advice;
+}
 
 static Syntax *apply_rules(const Macro *macro, Syntax *use, Scope *scope, Mark *mark) {
   const SyntaxRules *rules = (const SyntaxRules *)macro;
@@ -21,8 +35,8 @@ static Syntax *apply_rules(const Macro *macro, Syntax *use, Scope *scope, Mark *
   FOR_EACH (rule, rules->rules)
     if (match_pattern(rule.operands, use->rest, scope, matches))
       return instantiate_template(rule.template, matches, use, scope, mark);
-  syntax_error(use->position, "no rule of the macro %s matches this use",
-               name_text(use->first->name));
+  syntax_error(use->position, "no rule of the macro %s matches this use%s",
+               name_text(use->first->name), explain_mismatch(rules, use, scope));
 }
 
 Macro *make_syntax_rules(const Form *form) {
@@ -46,6 +60,8 @@ Macro *make_syntax_rules(const Form *form) {
     PatternVariables variables = {0};
     const Pattern *pattern = compile_pattern(&notation, parts.items[0]->rest, &variables);
     const Template *template = compile_template(&notation, parts.items[1], &variables);
+    FOR_EACH (variable, variables.by_index)
+      if (is_spelled(variable->identifier, "...")) rules->false_ellipsis = variable->identifier;
     PUSH(arena, rules->rules, (Rule){pattern, template});
     if (variables.by_index.count > rules->most_variables)
       rules->most_variables = variables.by_index.count;

@@ -4,12 +4,15 @@
 // first refers to it. A definition of the top level that is being expanded is run on its own.
 #include "eval/unit.h"
 #include "expand/body.h"
+#include "expand/build.h"
 #include "expand/errors.h"
 #include "expand/expression.h"
 #include "expand/identifiers.h"
 #include "expand/library.h"
 #include "expand/macro.h"
+#include "expand/program.h"
 #include "expand/strays.h"
+#include "expand/unbound.h"
 #include "expand/watchdog.h"
 #include "runtime/control/failure.h"
 #include "runtime/data/numeric_vector.h"
@@ -23,6 +26,8 @@
 
 typedef struct {
   Arena *arena;
+  const Scope *scope;
+  bool is_for_define_macro;
   Map bound; // the local variables met so far
   ARRAY(Library *) libraries;
 } Needs;
@@ -37,6 +42,16 @@ static void bind_locals(Needs *needs, const Expression *part) {
       if (binding.variable) map_put(needs->arena, &needs->bound, binding.variable, needs);
 }
 
+// A `define-macro` expects the very variables of the program, as they are when it is used. A copy
+// does as well only for a procedure that is defined once, above the macro.
+static void share_with_program(const Needs *needs, Variable *variable, const Expression *use) {
+  if (!needs->scope->top_level->can_open) return;
+  variable->macro_use = use->position;
+  if (variable->is_assigned ||
+      (variable->definition && variable->definition->kind != EXPRESSION_LAMBDA))
+    open_top_level(needs->scope, use->position);
+}
+
 static void find_needs(Expression *part, void *context) {
   Needs *needs = context;
   bind_locals(needs, part);
@@ -49,10 +64,18 @@ static void find_needs(Expression *part, void *context) {
                  smelt_symbol_name(variable->name).bytes);
   const Pending *pending = variable->pending;
   if (variable->is_built_in) return;
-  if (variable->library) PUSH(needs->arena, needs->libraries, variable->library);
-  if (variable->library || variable->definition || !pending) return;
+  if (variable->imported) find_needs(variable->imported, needs);
+  if (variable->is_only_mentioned) advise_on_variable(needs->scope->expander, variable);
+  if (variable->library) {
+    PUSH(needs->arena, needs->libraries, variable->library);
+    return;
+  }
+  bool is_new = !variable->definition && pending;
   // The top level expands this again in its own time, when it has met all its definitions.
-  variable->definition = pending->expand ? pending->expand(pending) : pending->expression;
+  if (is_new)
+    variable->definition = pending->expand ? pending->expand(pending) : pending->expression;
+  if (variable->is_global && needs->is_for_define_macro) share_with_program(needs, variable, part);
+  if (!is_new) return;
   visit_expressions(variable->definition, find_needs, needs);
   check_local_variables(variable->definition, pending->form.scope);
 }
@@ -64,12 +87,25 @@ static void check_time(value result, Position position) {
                        TRANSFORMER_SECONDS_MAX);
 }
 
-static value evaluate(Syntax *syntax, Scope *scope) {
-  Origin origin = origin_of(syntax, scope);
+// The scope for the expression of a transformer whose macro is being defined in `scope`.
+static Scope *transformer_scope(Scope *scope, Position position) {
+  if (scope->expander->forbids_code)
+    syntax_error(position, "a built-in definition cannot use a procedural macro");
   Scope *inner = new_scope(scope);
   inner->macro_home = scope;
-  Expression *expression = expand_expression(syntax, inner);
-  Needs needs = {.arena = scope->pool->arena};
+  return inner;
+}
+
+static const char *describe_failure(const Scope *scope, value raised) {
+  const char *message = describe_condition(scope->pool, raised);
+  place_unbound_error(scope->expander, message);
+  return message;
+}
+
+static value evaluate(Expression *expression, Scope *scope, bool is_for_define_macro) {
+  Origin origin = {scope->pool, expression->position};
+  Needs needs = {
+      .arena = scope->pool->arena, .scope = scope, .is_for_define_macro = is_for_define_macro};
   visit_expressions(expression, find_needs, &needs);
   check_local_variables(expression, scope);
   // After an error, the code that this would run may have parts missing.
@@ -86,7 +122,9 @@ static value evaluate(Syntax *syntax, Scope *scope) {
   value result = run_under_watchdog(unit, 0, NULL);
   current_macro_use = outer;
   check_time(result, origin.position);
-  return checked_result(origin, result);
+  if (result == FAILED)
+    syntax_error(origin.position, "%s", describe_failure(scope, smelt_take_failure()));
+  return result;
 }
 
 // Using the macro.
@@ -94,12 +132,14 @@ static value evaluate(Syntax *syntax, Scope *scope) {
 typedef struct {
   Macro macro;
   value *procedure;
+  bool is_unhygienic; // it is from a `define-macro`
 } ProceduralMacro;
 
 // What is known of where the parts of the result came from.
 typedef struct {
   Scope *scope;
   const Syntax *use;
+  bool is_unhygienic;
   value pairs; // a list of each pair of the input, paired with the address of its syntax
   Map places;  // by symbol or pair, the syntax in which the input first has it
   const Syntax *last_pair; // the place of the pair that the importer has just met, or NULL
@@ -137,9 +177,11 @@ static Syntax *import_part(const Importer *importer, value *datum, Position *pos
   Expander *expander = exchange->scope->expander;
   Pool *pool = importer->origin.pool;
   spend_work(expander, (size_t)2 * WORK_TO_MAKE, exchange->use->position);
-  if (!expander->is_evaluator && !can_be_literal(*datum))
+  if (!expander->is_evaluator && !can_be_literal(*datum)) {
+    if (exchange->is_unhygienic) open_top_level(exchange->scope, exchange->use->position);
     syntax_error(exchange->use->position, "the result of this macro holds %s, which is not syntax",
                  describe_syntax(pool, syntax_constant(importer->origin, *datum)));
+  }
   const Syntax *pair = exchange->last_pair;
   const Syntax *place =
       is_pair(*datum) || is_symbol(*datum) ? map_get(&exchange->places, *datum) : NULL;
@@ -168,7 +210,7 @@ static _Noreturn void fail_in_transformer(const Exchange *exchange, value raised
     const Syntax *place = car(irritants) ? map_get(&exchange->places, car(irritants)) : NULL;
     if (place) position = place->position;
   }
-  const char *message = describe_condition(exchange->scope->pool, raised);
+  const char *message = describe_failure(exchange->scope, raised);
   const char *name = name_text(keyword_of(exchange->use, exchange->scope));
   size_t length = strlen(name);
   if (strncmp(message, name, length) == 0 && message[length] == ':')
@@ -180,14 +222,16 @@ static Syntax *run_transformer(const Macro *macro, Syntax *use, Scope *scope, Ma
   Pool *pool = scope->pool;
   if (scope->expander->forbids_code)
     syntax_error(use->position, "a built-in definition cannot use a procedural macro");
-  Exchange exchange = {.scope = scope, .use = use, .pairs = NIL};
+  const ProceduralMacro *procedural = (const ProceduralMacro *)macro;
+  Exchange exchange = {
+      .scope = scope, .use = use, .is_unhygienic = procedural->is_unhygienic, .pairs = NIL};
   value input = export_syntax(&(Exporter){pool, export_identifier, note_pair, &exchange, {0}}, use);
 
   enter_form(scope->expander, use->position);
   MacroUse *outer = current_macro_use;
   current_macro_use = &(MacroUse){.scope = scope, .mark = mark};
   value *pairs = smelt_hold(exchange.pairs);
-  value output = run_under_watchdog(*((const ProceduralMacro *)macro)->procedure, 1, &input);
+  value output = run_under_watchdog(*procedural->procedure, 1, &input);
   exchange.pairs = *pairs;
   smelt_release(pairs);
   current_macro_use = outer;
@@ -208,20 +252,38 @@ static bool is_variable_transformer(value object) {
              smelt_symbol("variable-transformer");
 }
 
+static ProceduralMacro *new_procedural_macro(Scope *scope, value procedure) {
+  ProceduralMacro *macro = NEW(scope->pool->arena, ProceduralMacro);
+  *macro = (ProceduralMacro){.macro = {.scope = scope, .transform = run_transformer},
+                             .procedure = hold_in_pool(scope->pool, procedure)};
+  return macro;
+}
+
 Macro *make_procedural_macro(Syntax *expression, Scope *scope) {
-  if (scope->expander->forbids_code)
-    syntax_error(expression->position, "a built-in definition cannot use a procedural macro");
-  value transformer = evaluate(expression, scope);
+  Scope *inner = transformer_scope(scope, expression->position);
+  value transformer = evaluate(expand_expression(expression, inner), scope, false);
   bool takes_assignment = is_variable_transformer(transformer);
   if (takes_assignment) transformer = object_slots(transformer)[0];
   if (!is_procedure(transformer))
     syntax_error(expression->position,
                  "expected a macro transformer, such as (syntax-rules ...) or a procedure");
-  ProceduralMacro *macro = NEW(scope->pool->arena, ProceduralMacro);
-  *macro = (ProceduralMacro){{.scope = scope,
-                              .transform = run_transformer,
-                              .takes_name = true,
-                              .takes_assignment = takes_assignment},
-                             hold_in_pool(scope->pool, transformer)};
+  Macro *macro = &new_procedural_macro(scope, transformer)->macro;
+  macro->takes_name = true;
+  macro->takes_assignment = takes_assignment;
+  return macro;
+}
+
+Macro *make_unhygienic_macro(const Form *definition) {
+  Origin origin = definition->origin;
+  Form inner = *definition;
+  inner.scope = transformer_scope(definition->scope, origin.position);
+  Variable named = {.name = defined_name(definition)->name->symbol};
+  Expression *procedure = name_after(&named, expand_defined_value(&inner));
+  Expression *adapter = refer_to_built_in(origin, inner.scope->expander, "smelt/private/macros.sld",
+                                          "%operand-transformer");
+  value transformer =
+      evaluate(core_call(origin, adapter, EXPRESSIONS(origin, procedure)), definition->scope, true);
+  ProceduralMacro *macro = new_procedural_macro(definition->scope, transformer);
+  macro->is_unhygienic = true;
   return &macro->macro;
 }

@@ -19,12 +19,15 @@ static Node *finish_call(Lowering *lowering, const Origin *origin, Nodes operand
                         target ? BLOCKS(target) : NO_BLOCKS);
   call->primitive = primitive;
   call->function = function;
+  lowering->has_called = true;
   return result ? deliver(lowering, result, origin, destination) : NULL;
 }
 
 static Node *call_primitive(Lowering *lowering, const Primitive *primitive, const Origin *origin,
                             Nodes arguments, Destination destination) {
   if (primitive->flags & EVALUATES) lowering->program->is_open = true;
+  if (primitive->flags & EVALUATES || primitive->id == PRIMITIVE_smelt_call_with_continuation)
+    lowering->can_capture = true;
   if (primitive->flags & CONTROL)
     return finish_call(lowering, origin, arguments, primitive, NULL, destination);
   Node *result = primitive->id == PRIMITIVE_smelt_list
@@ -246,34 +249,78 @@ static const Primitive *matching_primitive(const Expression *known, size_t count
   return primitive->is_variadic || primitive->argument_count == count ? primitive : NULL;
 }
 
-Node *lower_call(Lowering *lowering, const Expression *call, Destination destination) {
-  if (is_cons(call)) return lower_pairs(lowering, call, destination);
-  const Expression *callee = call->call.callee;
-  const Expression *known = constant_procedure(lowering, callee);
-  Expressions arguments = call->call.arguments;
-  const Primitive *primitive = matching_primitive(known, arguments.count);
-  if (primitive && primitive->id == PRIMITIVE_is_false && destination.kind == TO_BRANCH)
-    return lower_to(lowering, arguments.items[0],
-                    (Destination){TO_BRANCH, destination.otherwise, destination.target});
+// What is known of a callee. If it is neither a primitive nor a clause, its value is needed.
+typedef struct {
+  const Expression *known;
+  const Primitive *primitive;
+  const Clause *clause;
+} Callee;
 
-  const Clause *clause =
-      known && known->kind == EXPRESSION_LAMBDA ? matching_clause(known, arguments.count) : NULL;
-  bool is_let = clause && known == callee;
-  Node *procedure = primitive || clause ? NULL : lower_value(lowering, callee);
-  Evaluated evaluated = lower_arguments(lowering, call, arguments, is_let ? SIZE_MAX : WAITS_MAX);
+static Callee examine_callee(Lowering *lowering, const Expression *call) {
+  const Expression *known = constant_procedure(lowering, call->call.callee);
+  size_t count = call->call.arguments.count;
+  return (Callee){known, matching_primitive(known, count),
+                  known && known->kind == EXPRESSION_LAMBDA ? matching_clause(known, count) : NULL};
+}
+
+static Node *lower_callee(Lowering *lowering, const Expression *call, Callee callee) {
+  return callee.primitive || callee.clause ? NULL : lower_value(lowering, call->call.callee);
+}
+
+// `procedure` is the value of the callee, if that is needed.
+static Node *apply_callee(Lowering *lowering, const Expression *call, Callee callee,
+                          Node *procedure, Evaluated evaluated, Destination destination) {
   if (evaluated.reversed)
     return apply_to_reversed(lowering, call, procedure, evaluated.reversed, destination);
-
   Nodes values = evaluated.separate;
-  if (primitive)
-    return call_primitive(lowering, primitive, origin_of(lowering, call), values, destination);
   if (procedure) {
     Nodes operands = {0};
     PUSH(lowering->arena, operands, procedure);
     FOR_EACH (node, values) PUSH(lowering->arena, operands, node);
     return finish_call(lowering, origin_of(lowering, call), operands, NULL, NULL, destination);
   }
-  if (!is_let) return call_global(lowering, call, known, clause, values, destination);
-  bind_parameters(lowering, clause, origin_of(lowering, call), values);
-  return lower_to(lowering, clause->body, destination);
+  if (callee.primitive)
+    return call_primitive(lowering, callee.primitive, origin_of(lowering, call), values,
+                          destination);
+  if (callee.known != call->call.callee)
+    return call_global(lowering, call, callee.known, callee.clause, values, destination);
+  bind_parameters(lowering, callee.clause, origin_of(lowering, call), values);
+  return lower_to(lowering, callee.clause->body, destination);
+}
+
+// See imports.c.
+static Node *call_import(Lowering *lowering, const Expression *call, Destination destination) {
+  Variable *variable = call->call.callee->reference;
+  Evaluated evaluated = lower_arguments(lowering, call, call->call.arguments, WAITS_MAX);
+  Expression imported = *variable->imported, direct = *call;
+  imported.position = call->call.callee->position;
+  direct.call.callee = &imported;
+  Callee callee = examine_callee(lowering, &direct);
+  if (can_trust_imports(lowering))
+    return apply_callee(lowering, &direct, callee, lower_callee(lowering, &direct, callee),
+                        evaluated, destination);
+  Node *result = open_join(lowering, &destination);
+  Node *replacement = NULL;
+  Block *replaced = branch_on_import(lowering, variable, origin_of(lowering, call), &replacement);
+  apply_callee(lowering, &direct, callee, lower_callee(lowering, &direct, callee), evaluated,
+               destination);
+  lowering->at.block = replaced;
+  apply_callee(lowering, call, callee, replacement, evaluated, destination);
+  if (result) lowering->at.block = destination.target;
+  return result;
+}
+
+Node *lower_call(Lowering *lowering, const Expression *call, Destination destination) {
+  if (is_cons(call)) return lower_pairs(lowering, call, destination);
+  if (is_still_imported(call->call.callee)) return call_import(lowering, call, destination);
+  Callee callee = examine_callee(lowering, call);
+  Expressions arguments = call->call.arguments;
+  if (callee.primitive && callee.primitive->id == PRIMITIVE_is_false &&
+      destination.kind == TO_BRANCH)
+    return lower_to(lowering, arguments.items[0],
+                    (Destination){TO_BRANCH, destination.otherwise, destination.target});
+  bool is_let = callee.clause && callee.known == call->call.callee;
+  Node *procedure = lower_callee(lowering, call, callee);
+  Evaluated evaluated = lower_arguments(lowering, call, arguments, is_let ? SIZE_MAX : WAITS_MAX);
+  return apply_callee(lowering, call, callee, procedure, evaluated, destination);
 }

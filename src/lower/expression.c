@@ -42,6 +42,12 @@ Node *deliver(Lowering *lowering, Node *result, const Origin *origin, Destinatio
   return NULL;
 }
 
+Node *open_join(Lowering *lowering, Destination *destination) {
+  if (destination->kind != TO_VALUE) return NULL;
+  *destination = (Destination){.kind = TO_JUMP, .target = add_block(lowering)};
+  return add_parameter(lowering->program, destination->target, FALSE);
+}
+
 void bind_local(Lowering *lowering, const Variable *variable, Node *contents,
                 const Origin *origin) {
   Local *local = NEW(lowering->arena, Local);
@@ -74,7 +80,7 @@ void lower_clause(Lowering *lowering, const Clause *clause, Function *function) 
   FOR_EACH (variable, clause->parameters)
     bind_local(lowering, variable,
                add_parameter(lowering->program, function->entry, variable->name), function->origin);
-  lower_to(lowering, clause->body, (Destination){.kind = TO_RETURN});
+  lower_procedure_body(lowering, clause->body);
   lowering->at = outer;
 }
 
@@ -150,21 +156,21 @@ static bool yields_its_test(const Expression *conditional) {
 }
 
 static Node *lower_if(Lowering *lowering, const Expression *conditional, Destination destination) {
-  Node *result = NULL;
-  if (destination.kind == TO_VALUE) {
-    destination = (Destination){.kind = TO_JUMP, .target = add_block(lowering)};
-    result = add_parameter(lowering->program, destination.target, FALSE);
-  }
+  Node *result = open_join(lowering, &destination);
   bool is_short = destination.kind == TO_BRANCH && yields_its_test(conditional);
   Destination arms = {TO_BRANCH, is_short ? destination.target : add_block(lowering),
                       add_block(lowering)};
   lower_to(lowering, conditional->branch.test, arms);
+  bool test_calls = lowering->has_called;
   if (!is_short) {
     lowering->at.block = arms.target;
     lower_to(lowering, conditional->branch.consequent, destination);
   }
+  bool consequent_calls = lowering->has_called;
+  lowering->has_called = test_calls;
   lowering->at.block = arms.otherwise;
   lower_to(lowering, conditional->branch.alternative, destination);
+  lowering->has_called |= consequent_calls;
   if (result) lowering->at.block = destination.target;
   return result;
 }

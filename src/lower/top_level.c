@@ -6,8 +6,12 @@
 // needs the check for use before definition only if it is lowered before that definition.
 #include "eval/share.h"
 #include "lower/lowering.h"
+#include "runtime/data/pair.h"
+#include "runtime/text/string.h"
 
-enum { FORMS_PER_FUNCTION = 48, ALIASES_MAX = 8 };
+#include <string.h>
+
+enum { ALIASES_MAX = 8 };
 
 typedef struct {
   Global *global;
@@ -84,15 +88,11 @@ Function *global_function(Lowering *lowering, const Expression *lambda, const Cl
   return function;
 }
 
-static Function *new_run_once(Lowering *lowering, Position position) {
-  Origin *origin = NEW(lowering->program->arena, Origin);
-  *origin = (Origin){.position = position, .procedure = FALSE};
-  Function *function = new_function(lowering->program, FALSE, origin);
-  function->runs_once = true;
-  return function;
+Global *global_of(Lowering *lowering, Variable *variable) {
+  return top_level_of(lowering, variable)->global;
 }
 
-static void store(Lowering *lowering, Global *global, Node *contents, const Origin *origin) {
+void store_global(Lowering *lowering, Global *global, Node *contents, const Origin *origin) {
   append_node(lowering->program, lowering->at.block, OP_STORE, origin, NODES(contents))->global =
       global;
 }
@@ -120,13 +120,14 @@ static void lower_form(Lowering *lowering, const Expression *expression, TopLeve
   Cursor outer = lowering->at;
   lowering->at = (Cursor){.block = function->entry, .procedure = FALSE};
   // A procedure cannot run before it has been stored.
+  bool was_defined = defined && defined->is_defined;
   if (defined && expression->kind == EXPRESSION_LAMBDA) defined->is_defined = true;
   Node *result = defined && expression == defined->definition
                      ? lower_definition(lowering, expression, defined)
                      : lower_value(lowering, expression);
   if (defined) {
-    store(lowering, defined->global, result, function->origin);
-    defined->is_defined = true;
+    store_global(lowering, defined->global, result, function->origin);
+    defined->is_defined = was_defined || !lowering->may_be_abandoned || !lowering->has_called;
   }
   deliver(lowering, result, function->origin, (Destination){.kind = TO_RETURN});
   lowering->at = outer;
@@ -137,7 +138,7 @@ static void lower_form(Lowering *lowering, const Expression *expression, TopLeve
       defined && (defined->global->variable->is_built_in ||
                   (expression == defined->definition && expression->kind == EXPRESSION_LAMBDA));
   PUSH(lowering->arena, *(is_first ? &lowering->first_forms : &lowering->forms), function);
-  if (defined && !is_first && !defined->global->era)
+  if (defined && defined->is_defined && !is_first && !defined->global->era)
     defined->global->era = (unsigned)lowering->forms.count;
 }
 
@@ -146,6 +147,21 @@ static Node *load(Lowering *lowering, Global *global, const Origin *origin) {
   node->global = global;
   node->name = global->name;
   return node;
+}
+
+Node *load_early(Lowering *lowering, Global *global, const Origin *origin) {
+  Node *node = load(lowering, global, origin);
+  node->is_early = true;
+  return node;
+}
+
+// For `smelt_fail_undefined`.
+static value describe_undefined(const Variable *variable) {
+  const char *complaint = variable->complaint;
+  value message = complaint ? smelt_string_from_utf8(complaint, strlen(complaint)) : FAILED;
+  if (message != FAILED) return message;
+  return variable->is_only_mentioned || variable->is_open ? cons(variable->name, NIL)
+                                                          : variable->name;
 }
 
 static Global *defined_global(Lowering *lowering, Variable *variable, const Origin *origin) {
@@ -157,11 +173,10 @@ static Global *defined_global(Lowering *lowering, Variable *variable, const Orig
   if (!top_level->is_defined && top_level->definition) {
     top_level->is_defined = true;
     lower_form(lowering, top_level->definition, top_level);
-  } else {
-    Node *early = load(lowering, top_level->global, origin);
-    early->is_early = true;
+  } else if (!variable->imported) {
     add_primitive(lowering, PRIMITIVE_check_defined, origin,
-                  NODES(early, constant_node(lowering->program, variable->name)));
+                  NODES(load_early(lowering, top_level->global, origin),
+                        constant_node(lowering->program, describe_undefined(variable))));
   }
   return top_level->global;
 }
@@ -186,6 +201,8 @@ Node *load_primitive(Lowering *lowering, const Primitive *primitive, const Origi
 }
 
 Node *load_global(Lowering *lowering, const Expression *reference, const Origin *origin) {
+  if (reference->reference->imported && !top_level_of(lowering, reference->reference)->is_defined)
+    return load_or_import(lowering, reference, origin);
   const Expression *known = constant_procedure(lowering, reference);
   if (known && known->kind == EXPRESSION_PRIMITIVE)
     return load_primitive(lowering, known->primitive, origin);
@@ -197,38 +214,16 @@ Node *load_global(Lowering *lowering, const Expression *reference, const Origin 
 }
 
 void assign_global(Lowering *lowering, Variable *variable, Node *contents, const Origin *origin) {
-  store(lowering, defined_global(lowering, variable, origin), contents, origin);
+  store_global(lowering, defined_global(lowering, variable, origin), contents, origin);
 }
 
-// A long program is cut into several functions, each of which ends by calling the next.
-static Function *chain_forms(Lowering *lowering) {
-  Program *program = lowering->program;
-  Function *start = new_run_once(lowering, (Position){0});
-  Block *block = start->entry;
-  Node *result = constant_node(program, UNSPECIFIED);
-  Functions forms = lowering->first_forms;
-  FOR_EACH (form, lowering->forms) PUSH(lowering->arena, forms, form);
-  FOR_EACH (form, forms) {
-    if (form_index % FORMS_PER_FUNCTION == FORMS_PER_FUNCTION - 1) {
-      Function *rest = new_run_once(lowering, (Position){0});
-      set_exit(program, block, OP_CALL, start->origin, NODES(rest->reference), NO_BLOCKS)
-          ->function = rest;
-      block = rest->entry;
-    }
-    Block *next = new_block(program, block->function);
-    result = add_parameter(program, next, FALSE);
-    set_exit(program, block, OP_CALL, start->origin, NODES(form->reference), BLOCKS(next))
-        ->function = form;
-    block = next;
-  }
-  if (!lowering->is_unit) result = constant_node(program, UNSPECIFIED);
-  set_exit(program, block, OP_RETURN, start->origin, NODES(result), NO_BLOCKS);
-  return start;
-}
-
-static Program *lower_forms(Arena *arena, Expressions forms, bool is_unit) {
+// `starts` is as in a CoreProgram. A unit runs as soon as it is made, so it knows its imports.
+static Program *lower_forms(Arena *arena, Expressions forms, Map starts, bool is_unit) {
   Arena scratch = {0};
-  Lowering lowering = {.program = NEW(arena, Program), .arena = &scratch, .is_unit = is_unit};
+  Lowering lowering = {.program = NEW(arena, Program),
+                       .arena = &scratch,
+                       .has_checked_imports = is_unit,
+                       .is_unit = is_unit};
   lowering.program->arena = arena;
   lowering.program->is_open = lowering.program->is_unit = is_unit;
   FOR_EACH (form, forms)
@@ -236,7 +231,14 @@ static Program *lower_forms(Arena *arena, Expressions forms, bool is_unit) {
         form->assign.source->kind == EXPRESSION_LAMBDA)
       top_level_of(&lowering, form->assign.variable)->definition = form->assign.source;
 
+  // Only the forms after one that takes a continuation can be met twice.
+  Starts guarded = {0};
   FOR_EACH (form, forms) {
+    if (lowering.can_capture && map_get(&starts, form)) {
+      PUSH(&scratch, guarded, lowering.forms.count);
+      lowering.may_be_abandoned = true;
+      lowering.has_called = false;
+    }
     TopLevel *defined =
         form->kind == EXPRESSION_DEFINE ? top_level_of(&lowering, form->assign.variable) : NULL;
     if (!defined)
@@ -244,15 +246,20 @@ static Program *lower_forms(Arena *arena, Expressions forms, bool is_unit) {
     else if (defined->definition != form->assign.source)
       lower_form(&lowering, form->assign.source, defined);
   }
-  lowering.program->start = chain_forms(&lowering);
+  Functions later = start_only_once(&lowering, lowering.forms, guarded);
+  FOR_EACH (form, later) PUSH(&scratch, lowering.first_forms, form);
+  lowering.program->start = chain_forms(&lowering, lowering.first_forms);
   arena_free(&scratch);
   return lowering.program;
 }
 
 // Lowering is what shows whether `eval` can be reached, and what there is to share with it.
 Program *lower_program(Arena *arena, const CoreProgram *core) {
-  Program *program = lower_forms(arena, core->forms, false);
-  return program->is_open ? lower_forms(arena, share_libraries(core), false) : program;
+  Program *program = lower_forms(arena, core->forms, core->starts, false);
+  return program->is_open ? lower_forms(arena, share_libraries(core), core->starts, false)
+                          : program;
 }
 
-Program *lower_unit(Arena *arena, Expressions forms) { return lower_forms(arena, forms, true); }
+Program *lower_unit(Arena *arena, Expressions forms) {
+  return lower_forms(arena, forms, (Map){0}, true);
+}

@@ -8,12 +8,14 @@
 
 #include "runtime/value.h"
 #include "support/map.h"
+#include "syntax/position.h"
 
 #include <stdbool.h>
 
 typedef struct {
   struct Pool *pool;
   struct Scope *scope; // where the macro was defined
+  Position definition; // of the macro's keyword, or nowhere
   Map aliases;         // by original
 } Mark;
 

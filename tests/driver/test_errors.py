@@ -28,12 +28,23 @@ class Errors(Workspace):
     def assert_errors(self, text: str, *expected: str) -> None:
         self.assertEqual(headings(self.rejection(text)), list(expected))
 
+    def warning(self, text: str) -> Outcome:
+        """In a file with no import, an unbound name is only that."""
+        self.write("main.scm", text)
+        outcome = self.smelt("check", "main.scm")
+        self.assertEqual((outcome.status, outcome.stdout), (0, ""))
+        return outcome
+
+    def assert_warnings(self, text: str, *expected: str) -> None:
+        shown = [line.replace(" warning:", "", 1) for line in headings(self.warning(text))]
+        self.assertEqual(shown, list(expected))
+
     def excerpt(self, text: str) -> list[str]:
-        return self.rejection(text).stderr.split("\n")[1:3]
+        return self.warning(text).stderr.split("\n")[1:3]
 
     def test_the_line_and_the_caret(self) -> None:
         self.assertEqual(
-            self.rejection("\n(display (vector-lenght #()))\n").stderr,
+            self.rejection("(import (scheme r5rs))\n(display (vector-lenght #()))\n").stderr,
             "main.scm:2:11: unbound name: vector-lenght; did you mean vector-length?\n"
             "    2 | (display (vector-lenght #()))\n"
             "      |           ^\n",
@@ -51,7 +62,7 @@ class Errors(Workspace):
         self.assertEqual(caret.index("^"), line.index("zzz"))
 
     def test_control_characters_do_not_reach_the_terminal(self) -> None:
-        outcome = self.rejection('(list "\x1b[2J\x07\x9b\u202e" |a\x1b[31m|)')
+        outcome = self.warning('(list "\x1b[2J\x07\x9b\u202e" |a\x1b[31m|)')
         self.assertNotRegex(outcome.stderr, "[\x00-\x09\x0b-\x1f\x9b\u202e]")
         line, caret = outcome.stderr.split("\n")[1:3]
         self.assertEqual(caret.index("^"), line.index("|a"))
@@ -77,7 +88,7 @@ class Errors(Workspace):
 
     def test_several_errors_in_the_order_of_the_text(self) -> None:
         self.assert_errors(
-            "(define (f)\n  (if)\n  (qqq (zzz) zzz))\n(define 5 1)\n(set! www 1)",
+            "(import (scheme base)) (define (f)\n  (if)\n  (qqq (zzz) zzz))\n(define 5 1)\n(set! www 1)",
             "2:3: malformed if: expected (if test consequent [alternative])",
             "3:4: unbound name: qqq",
             "3:9: unbound name: zzz",
@@ -92,7 +103,7 @@ class Errors(Workspace):
 
     def test_what_follows_from_an_error_is_not_reported(self) -> None:
         for text in (
-            "(defin (area side) (* side side)) (area 2)",
+            IMPORTS + "(defin (area side) (* side side)) (area 2)",
             "(define-syntax twice (syntax-rules)) (twice (binder x) x)",
             "(define-record-type point (make-point z) point? (x point-x)) (point-x (make-point 1))",
             "(define (f) (define g 1) (define))",
@@ -104,16 +115,16 @@ class Errors(Workspace):
             self.assertEqual(len(headings(self.rejection(text))), 1, text)
 
     def test_near_names(self) -> None:
-        self.assert_errors(
-            "(define (f counter) (list countre\nstring_append\nDISPLAY\nfold-rigth\nq\nunrelated))",
+        self.assert_warnings(
+            "(define (f counter) (list countre\nstring_append\nDISPLAY\nlset-xorr\nq\nunrelated))",
             "1:27: unbound name: countre; did you mean counter?",
             "2:1: unbound name: string_append; did you mean string-append?",
             "3:1: unbound name: DISPLAY; did you mean display?",
-            "4:1: unbound name: fold-rigth; did you mean fold-right, from (srfi 1)?",
+            "4:1: unbound name: lset-xorr; did you mean lset-xor, from (srfi 1)?",
             "5:1: unbound name: q",
             "6:1: unbound name: unrelated",
         )
-        self.assert_errors("(lambda (counter) 1) countre", "1:22: unbound name: countre")
+        self.assert_warnings("(lambda (counter) 1) countre", "1:22: unbound name: countre")
 
     def test_libraries_to_import(self) -> None:
         self.assert_errors(
@@ -143,7 +154,7 @@ class Errors(Workspace):
         )
 
     def test_pasted_characters(self) -> None:
-        self.assert_errors(
+        self.assert_warnings(
             "(list “a”\n–1\nca\u200br)",
             "1:7: unbound name: “a”; it holds a typographic quotation mark, U+201C",
             "2:1: unbound name: –1; it holds a typographic dash, U+2013",
@@ -152,7 +163,7 @@ class Errors(Workspace):
 
     def test_errors_in_what_a_macro_makes(self) -> None:
         self.assert_errors(
-            "(define-syntax inner (syntax-rules () ((_) (let ((1 2)) 3))))\n"
+            "(import (scheme base)) (define-syntax inner (syntax-rules () ((_) (let ((1 2)) 3))))\n"
             "(define-syntax outer (syntax-rules () ((_ x) (list x (inner)))))\n"
             "(outer zzz)\n(parameterize 1)",
             "3:1: malformed let: expected a name, got 1",
@@ -172,10 +183,10 @@ class Errors(Workspace):
         self.assert_errors("(list 1))", "1:9: this parenthesis closes nothing")
 
     def test_a_faulty_library_never_runs(self) -> None:
-        self.write("own.sld", library("own", "a").replace('"a"', "zzz"))
+        self.write("own.sld", library("own", "a").replace('"a"', "(if)"))
         self.write("part.scm", '(load "more.scm")')
         outcome = self.rejection('(cond-expand (smelt (import (own)))) (include "part.scm")')
-        self.assertIn("own.sld:1:84: unbound name: zzz", outcome.stderr)
+        self.assertIn("own.sld:1:84: malformed if", outcome.stderr)
 
     def test_errors_in_a_library_and_its_importer(self) -> None:
         self.write(
@@ -189,6 +200,61 @@ class Errors(Workspace):
             "own.sld:2:9: anwser is exported, but neither defined nor imported; "
             "did you mean answer?",
             "own.sld:3:23: malformed if: expected (if test consequent [alternative])",
+        )
+
+    def test_only_a_name_that_can_be_reached_is_an_error(self) -> None:
+        self.write(
+            "own.sld",
+            "(define-library (own) (import (scheme base)) (export live dead table absent)\n"
+            "(begin (define (helper) zzz) (define (live) (helper))\n"
+            "(define (dead) (other-systems-macro (a . b) ()))\n"
+            "(define table (let () (define (f) yyy) (list f (lambda () (set! xxx 1)))))))",
+        )
+        self.assert_warnings(
+            "(import (scheme base) (own)) (define (unused) (live) www)",
+            "own.sld:2:25: unbound name: zzz",
+            "own.sld:3:17: unbound name: other-systems-macro",
+            "own.sld:4:35: unbound name: yyy",
+            "own.sld:4:65: unbound name: xxx",
+            "own.sld:1:70: absent is exported, but neither defined nor imported",
+            "1:54: unbound name: www",
+        )
+        for use, error in (
+            ("(define (f) (live)) (f)", "own.sld:2:25: unbound name: zzz"),
+            ("(define result (live))", "own.sld:2:25: unbound name: zzz"),
+            ("(car table)", "own.sld:4:35: unbound name: yyy"),
+            ("absent", "own.sld:1:70: absent is exported, but neither defined nor imported"),
+        ):
+            self.assertIn(error, headings(self.rejection("(import (scheme base) (own))" + use)))
+
+    def test_a_keyword_that_was_not_imported(self) -> None:
+        advice = "import it from (scheme base)"
+        for keyword, use in (
+            ("else", "(cond (else 1))"),
+            ("else", "(case 1 (else 1))"),
+            ("=>", "(cond (1 => list))"),
+            ("...", "(define-syntax m (syntax-rules () ((_ a ...) 1))) (m 1 2 3)"),
+            ("...", "(define-syntax m (syntax-rules () ((_ (a ...) ...) 1)))"),
+            ("_", "(define-syntax m (syntax-rules () ((m _ _) 1)))"),
+        ):
+            shown = self.rejection(f"(import (except (scheme base) {keyword})) {use}").stderr
+            self.assertIn(advice, shown, use)
+
+    def test_a_cond_expand_with_no_branch(self) -> None:
+        lack = "has no branch for Smelt; it offers -D chibi, -D gauche"
+        clauses = "(chibi (import (other))) ((and gauche r7rs (not kawa)) (import (another)))"
+        self.assert_errors(
+            f"(import (scheme base)) (cond-expand {clauses})\n(helper)",
+            f"2:2: unbound name: helper; the cond-expand at main.scm:1:24 {lack}",
+        )
+        self.assert_errors(
+            f'(import (scheme base)) (cond-expand {clauses}\n(else (syntax-error "unknown")))',
+            "2:7: unknown",
+            f"1:24: note: this cond-expand {lack}",
+        )
+        self.assert_errors(
+            "(import (scheme base)) (cond-expand (chibi (define other 1)))\n(helper)",
+            "2:2: unbound name: helper",
         )
 
 

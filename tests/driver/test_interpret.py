@@ -50,9 +50,9 @@ class Interpret(Workspace):
         self.check(self.smelt(stdin=program), 70, "1", "<stdin>" + message)
 
     def test_nothing_runs_after_an_error_in_the_source(self) -> None:
-        outcome = self.smelt("-e", "(display 1) (absent)")
+        outcome = self.smelt("-e", "(display 1) (let 1)")
         self.assertEqual((outcome.status, outcome.stdout), (1, ""))
-        self.assertRegex(outcome.stderr, "^<expression>:1:14: .*absent")
+        self.assertRegex(outcome.stderr, "^<expression>:1:13: malformed let")
 
     def test_missing_file(self) -> None:
         outcome = self.smelt("absent.scm")

@@ -59,7 +59,7 @@ class Repl(Workspace):
         self.enter("(let)", "<repl>:1:1: error: malformed let")
         self.enter("answer", "error: unbound name: answer")
         self.enter("vector-lenght", "unbound name: vector-lenght; did you mean vector-length?")
-        self.enter("(iota 2)", "unbound name: iota; import it from (srfi 1)")
+        self.enter("(xcons 1 2)", "unbound name: xcons; import it from (srfi 1)")
         self.enter("(letrec ((a b) (b 1)) a)", "variable used before its definition: b")
         self.enter("(import (own) (srfi 1)) (cons answer (iota 2))", '("imported" 0 1)')
         self.press("(exit 3)\n", "")

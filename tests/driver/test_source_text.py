@@ -53,7 +53,7 @@ class SourceText(Workspace):
             self.save("main.scm", change("1\n(list 'é (zzz))\n").encode())
             line = 3 if way.startswith(("#!", "form", "all")) else 2
             outcome = self.smelt("main.scm")
-            self.assert_fails(outcome, 1, f"main.scm:{line}:11: unbound name: zzz\n")
+            self.assert_fails(outcome, 70, f"main.scm:{line}:11: error: unbound name: zzz\n")
             self.assertRegex(outcome.stderr, rf"\n +{line} \| \(list 'é +\(zzz\)\)\n +\| +\^\n\Z")
 
     def test_other_encodings(self) -> None:

@@ -1,6 +1,7 @@
 ;; Evaluation at run time, on the primitives of src/primitives/eval.def.
 (define-library (smelt private eval)
-  (import (smelt primitives) (smelt private syntax))
+  (import (smelt primitives) (smelt private syntax)
+          (only (scheme base) make-parameter parameterize))
   (export environment eval interaction-environment load null-environment scheme-report-environment
           %run-program %run-text)
   (begin
@@ -42,12 +43,19 @@
                           else if lambda let let* let-syntax letrec letrec-syntax or quasiquote
                           quote set! syntax-rules unquote unquote-splicing)))
 
-    ;; Each form is expanded only once the one before it has run.
+    ;; A bookmark in the file that is being loaded, or #f.
+    (define loader (make-parameter #f))
+
+    ;; Each form is expanded only once the one before it has run. A continuation that enters a form
+    ;; again goes on with the first that has not been started, as if they were read from a port.
     (define (run-source bookmark scope run)
-      (let ((next (%compile-next bookmark scope)))
-        (when next
-          (run (car next))
-          (run-source (cdr next) scope run))))
+      (parameterize ((loader bookmark))
+        (let loop ()
+          (let ((next (%compile-next bookmark scope)))
+            (when next
+              (set! bookmark (cdr next))
+              (run (car next))
+              (loop))))))
 
     (define (call thunk) (thunk))
 
@@ -57,7 +65,7 @@
         ((path environment)
          (unless (string? path) (%fail-argument 'load 1 "a string" path))
          (let ((scope (resolve 'load environment)))
-           (run-source (%open-source path #f) scope call)))))
+           (run-source (%open-source path (loader)) scope call)))))
 
     (define (%run-text path text run) (run-source (%open-source path text) (%environment #f) run))
 

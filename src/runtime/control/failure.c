@@ -91,6 +91,8 @@ value smelt_reject_argument(value operation, value position, value expected, val
 }
 
 value smelt_fail_undefined(value name) {
+  if (is_pair(name)) return smelt_fail(name, UNBOUND_MESSAGE);
+  if (is_string(name)) return smelt_raise(smelt_make_error(name, NIL));
   return smelt_fail(cons(name, NIL), "variable used before its definition:");
 }
 

@@ -54,6 +54,10 @@ value smelt_take_failure(void);
 COLD value smelt_raise(value object);
 
 COLD value smelt_reject_argument(value operation, value position, value expected, value actual);
+
+// `name` is a symbol for a variable whose definition has yet to run. For one that has none, it is a
+// list of the symbol, or else the whole message as a string.
+#define UNBOUND_MESSAGE "unbound name:"
 COLD value smelt_fail_undefined(value name);
 
 INLINE value check_defined(value contents, value name) {

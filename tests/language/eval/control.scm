@@ -51,7 +51,7 @@
      '(define (twice form) #`(list #,form #,form))
      '(define-syntax two (lambda (form) (twice (cadr form)))))
 (show (eval '(let ((list first)) (two list)) repl) (failure 'later repl))
-; expect: ((imported imported) ("variable used before its definition:" later))
+; expect: ((imported imported) ("unbound name:" later))
 
 (define (load-text text)
   (call-with-output-file "loaded.scm" (lambda (port) (write-string text port)))
@@ -73,9 +73,9 @@
      '(define-library (second) (import (scheme base)) (export two) (begin (define two (list 2))))
      '(define-library (third) (import (scheme base)) (export three) (begin (define three (list 3))))
      '(define-library (faulty) (import (scheme base) (third)) (export)
-        (begin (define (helper) misspelled) (define-syntax m (lambda (form) three (helper))))))
+        (begin (define (helper) misspelled) (define-syntax m (lambda (form) three (helper))) (m))))
 (show (failure '(import (failing) (second)) repl) (failure '(get) repl) (failure '(import (faulty)) repl))
-; expect: (failed ("variable used before its definition:" unset) ("unbound name: misspelled"))
+; expect: (failed ("variable used before its definition:" unset) ("in the macro m: unbound name: misspelled"))
 (show (eval '(begin (import (second) (third)) (append two three)) repl)) ; expect: ((2 3))
 
 (eval '(vector-ref (vector) 0) base)

@@ -10,4 +10,4 @@
 (write (list (use) (quoted (a b)))) ; expect: (11 (a b))
 (never-defined)
 ; status: 70
-; stderr: open-program.scm:11:2: error: variable used before its definition: never-defined
+; stderr: open-program.scm:11:2: error: unbound name: never-defined

@@ -1,4 +1,4 @@
-;; A program with a `load` of its own stays closed, so a definition holds above itself too.
+;; A program with a `load` of its own stays closed.
 (define (run) (list (load 1) (square 2)))
 (define (load x) 'interaction-environment)
 (define (square x) 'own)

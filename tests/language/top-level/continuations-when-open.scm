@@ -1,0 +1,13 @@
+;; The forms of that test do the same when they are taken one at a time.
+(load "continuations.scm")
+; expect: (first)
+; expect: (rest-of-form)
+; expect: (second)
+; expect: (rest-of-form)
+; expect: (1)
+; expect: (third)
+; expect: (rest-of-form)
+; expect: (fourth)
+; expect: (rest-of-form)
+; expect: (undefined undefined)
+; expect: (later)

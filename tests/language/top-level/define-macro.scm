@@ -1,0 +1,15 @@
+;; Unhygienic macros, with helpers from the file.
+(define (show . objects) (write objects) (newline))
+(define (bindings->names bindings) (map car bindings))
+(define-macro (my-let bindings . body)
+  `((lambda ,(bindings->names bindings) ,@body) ,@(map cadr bindings)))
+(define-macro if-it (lambda (test then) `(let ((it ,test)) (and it ,then))))
+(defmacro my-or (a b) (let ((first (gensym))) `(let ((,first ,a)) (if ,first ,first ,b))))
+(show (my-let ((x 1) (y 2)) (+ x y)) (if-it 5 (* it 2)) (let ((first 7)) (my-or #f first)))
+; expect: (3 10 7)
+
+(define (local)
+  (define-macro (define-twice name value) `(define ,name (list ,value ,value)))
+  (define-twice pair 1)
+  (let ((list vector)) (define-twice other 2) (cons pair other)))
+(show (local)) ; expect: (((1 1) . #(2 2)))

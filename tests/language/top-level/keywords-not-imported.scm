@@ -1,0 +1,13 @@
+;; An auxiliary keyword that was not imported is a name like any other.
+(import (scheme base) (scheme eval) (scheme write))
+(define (without keyword form)
+  (guard (condition (#t 'error)) (eval form (environment `(except (scheme base) ,keyword)))))
+(write (list (without 'else '(cond (else 'matched)))
+             (without 'else '(case 1 (else 'matched)))
+             (without 'else '(guard (condition (else 'matched)) (raise 1)))
+             (without '=> '(cond (1 => list)))
+             (without '... '(let-syntax ((m (syntax-rules () ((_ a ...) 'matched)))) (m 1 2 3)))
+             (without '_ '(let-syntax ((m (syntax-rules () ((m _) '_)))) (m variable)))
+             (without 'unquote '`(,1))
+             (without 'unquote-splicing '`(,@1))))
+; expect: (error error error error error variable ((unquote 1)) ((unquote-splicing 1)))

@@ -1,0 +1,12 @@
+;; `load` takes the forms one at a time.
+(load "support/one-variable.scm")
+; expect: (4 4)
+; expect: (own own)
+; expect: (3)
+; expect: (4 2)
+; expect: (16)
+; expect: (300 300)
+; expect: (2)
+; expect: (own 2 (-1 -2))
+; expect: ((1 2 #t) (1) procedure macro)
+; expect: (2)

@@ -1,0 +1,2 @@
+(load "value.scm")
+(load "more.scm")

@@ -1,0 +1,1 @@
+(define from-library-folder 'library-folder)

@@ -1,0 +1,4 @@
+(define-library (support parts whole)
+  (import (scheme base))
+  (export from-library-folder from-macro-folder)
+  (include "inner/body.scm"))

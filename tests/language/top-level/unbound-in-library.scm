@@ -1,0 +1,12 @@
+;; Names that a library lacks stop only the code that uses them, under `eval` too.
+(define-library (partial)
+  (import (scheme base))
+  (export whole broken absent list-copy car)
+  (begin (define (whole) 'whole) (define (broken) (missing))))
+(define-library (hollow) (export absent vector))
+(import (partial) (scheme base) (hollow) (scheme eval) (scheme write))
+(define (attempt form)
+  (guard (condition (#t (cons (error-object-message condition) (error-object-irritants condition))))
+    (eval form (environment '(partial)))))
+(write (list (whole) (vector) (attempt '(whole)) (attempt '(broken)) (attempt 'absent)))
+; expect: (whole #() whole ("unbound name:" missing) ("unbound name:" absent))
