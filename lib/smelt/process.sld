@@ -1,19 +1,21 @@
 ;; Running other programs, from a list of words and without a shell.
 (define-library (smelt process)
   (import (scheme base) (scheme case-lambda) (smelt foreign) (smelt private checks)
-          (smelt private system)
+          (smelt private system) (only (smelt private ports) taking-descriptors)
           (only (smelt primitives) %await-process %descriptor->port %fail-argument %make-pipe
-                %open-descriptor %port-descriptor %spawn %standard-output))
+                %port-descriptor %spawn %standard-output %unread-port))
   (export start-process process? process-id process-input process-output process-error
           process-wait process-poll process-kill run-process process-output->string)
   (begin
-    ;; The status is #f until the process has been seen to end.
-    (define-record-type process (make-process id input output error status) process?
-      (id process-id)
+    (define-record-type process (make-process %private-handle input output error) process?
+      (%private-handle process-handle)
       (input process-input)
       (output process-output)
-      (error process-error)
-      (status process-status set-process-status!))
+      (error process-error))
+
+    (define (process-id process)
+      (check-argument 'process-id 1 process? "a process" process)
+      (car (process-handle process)))
 
     ;;; Options
 
@@ -68,17 +70,18 @@
           (make-stream descriptor ours (port-on descriptor input? program)))
         (cond ((eq? setting 'inherit) (make-stream standard #f #f))
               ((eq? setting 'null)
-               (opened (or-fail (%open-descriptor (c-string operation 2 "/dev/null")
-                                                  (if input? reads-bytes writes-bytes) 0 0)
-                                operation "/dev/null")
+               (opened (open-descriptor operation "/dev/null" (if input? reads-bytes writes-bytes)
+                                        0 0)
                        #f))
               ((eq? setting 'pipe)
-               (let ((ends (or-fail (%make-pipe) operation)))
+               (let ((ends (or-fail (taking-descriptors (%make-pipe)) operation)))
                  (if input?
                      (opened (car ends) (port-on (cdr ends) #f program))
                      (opened (cdr ends) (port-on (car ends) #t program)))))
               ((if input? (input-port? setting) (output-port? setting))
-               (make-stream (descriptor-of operation 2 setting) #f #f))
+               (let ((descriptor (descriptor-of operation 2 setting)))
+                 (when input? (%unread-port setting operation))
+                 (make-stream descriptor #f #f)))
               (else (reject-option operation name setting)))))
 
     (define (close-each streams part)
@@ -103,9 +106,9 @@
              (streams (list input output errors)))
         ;; This flushes what we have written, so that it comes before what the child writes.
         (%port-descriptor (%standard-output))
-        (let ((id (%spawn arguments environment directory (map stream-descriptor streams))))
+        (let ((handle (%spawn arguments environment directory (map stream-descriptor streams))))
           (close-each streams stream-temporary)
-          (unless id
+          (unless handle
             (close-each streams stream-ours)
             (if folder
                 (fail-in-system operation (car words) folder)
@@ -113,7 +116,7 @@
           ;; Using the options here keeps the caller's ports from being collected, and so closed,
           ;; before the child has their descriptors.
           (keep-open options)
-          (make-process id (stream-ours input) (stream-ours output) (stream-ours errors) #f))))
+          (make-process handle (stream-ours input) (stream-ours output) (stream-ours errors)))))
 
     (define (keep-open options)
       (for-each (lambda (setting) (when (port? setting) (%port-descriptor setting))) options))
@@ -122,10 +125,8 @@
 
     (define (await operation process wait?)
       (check-argument operation 1 process? "a process" process)
-      (unless (process-status process)
-        (let ((status (or-fail (%await-process (process-id process) wait?) operation)))
-          (unless (eq? status #t) (set-process-status! process status))))
-      (process-status process))
+      (let ((status (or-fail (%await-process (process-handle process) wait?) operation)))
+        (and (number? status) status)))
 
     (define (process-poll process) (await 'process-poll process #f))
 

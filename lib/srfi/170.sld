@@ -3,8 +3,8 @@
   (import (scheme base) (scheme case-lambda) (scheme char) (scheme process-context) (srfi 4)
           (only (srfi 151) bitwise-and) (smelt foreign) (smelt time) (smelt private checks)
           (smelt private system) (only (smelt private control) %make-parameter)
-          (only (smelt primitives) %descriptor->port %fail-argument %file-space %file-status
-                %group-entry %next-directory-name %open-descriptor %port-descriptor
+          (only (smelt primitives) %bytes->name %descriptor->port %fail-argument %file-space
+                %file-status %group-entry %next-directory-name %port-descriptor %settle-files
                 %system-error-number %user-entry))
   (export posix-error? posix-error-name posix-error-message
           binary-input textual-input binary-output textual-output binary-input/output
@@ -101,6 +101,7 @@
     (define open/exclusive 4)
     (define open/nofollow 8)
     (define open/truncate 16)
+    (define open/directory 32)
 
     (define (uses-of operation type)
       (case type
@@ -130,8 +131,7 @@
          (let* ((path (c-string 'open-file 1 name))
                 (uses (uses-of 'open-file type))
                 (policy (flush-policy-of 'open-file 5 buffering))
-                (descriptor
-                 (or-fail (%open-descriptor path uses flags permissions) 'open-file name)))
+                (descriptor (open-descriptor 'open-file name uses flags permissions)))
            (%descriptor->port descriptor uses policy path)))))
 
     (define fd->port
@@ -177,7 +177,7 @@
         (let* ((bytes (make-bytevector room))
                (length (call-c ssize_t "readlink" (string name) (bytevector bytes) (size_t room))))
           (cond ((negative? length) (fail-in-system 'read-symlink name))
-                ((< length room) (utf8->string bytes 0 length))
+                ((< length room) (%bytes->name bytes length))
                 (else (try (* 2 room)))))))
 
     (define (real-path name)
@@ -185,6 +185,7 @@
       (take-string (call-c pointer "realpath" (string name) (pointer 0)) 'real-path name))
 
     (define (truncate-file file length)
+      (%settle-files)
       (if (port? file)
           (let ((descriptor (descriptor-of 'truncate-file 1 file)))
             (call-system 'truncate-file "ftruncate" (int descriptor) (int64 length)))
@@ -258,14 +259,14 @@
     ;;; Directories
 
     ;; The stream is #f once it has been closed.
-    (define-record-type directory (make-directory stream dot-files?) directory?
-      (stream directory-stream set-directory-stream!)
+    (define-record-type directory (make-directory %private-stream dot-files?) directory?
+      (%private-stream directory-stream set-directory-stream!)
       (dot-files? directory-dot-files?))
 
     (define (open-listing operation name dot-files?)
-      (let ((stream (call-c pointer "opendir" (string (checked-name operation 1 name)))))
-        (when (zero? stream) (fail-in-system operation name))
-        (make-directory stream dot-files?)))
+      (let* ((path (c-string operation 1 name))
+             (descriptor (open-descriptor operation name reads-bytes open/directory 0)))
+        (make-directory (%descriptor->port descriptor reads-bytes 0 path) dot-files?)))
 
     (define-syntax with-optional-dot-files
       (syntax-rules ()
@@ -290,7 +291,7 @@
     (define (close-directory directory)
       (let ((stream (open-stream 'close-directory directory)))
         (set-directory-stream! directory #f)
-        (call-system 'close-directory "closedir" (pointer stream))))
+        (close-port stream)))
 
     (define (next-or-close directory)
       (let ((name (if (directory-stream directory) (read-directory directory) (eof-object))))

@@ -2,6 +2,7 @@
 
 #include "runtime/control/failure.h"
 #include "runtime/data/pair.h"
+#include "runtime/memory/bound.h"
 #include "runtime/observer.h"
 #include "runtime/text/string.h"
 
@@ -32,21 +33,32 @@ void smelt_initialize_system(int argument_count, char **arguments) {
   sigaction(SIGXFSZ, &action, NULL);
 }
 
+static bool has_failed_test;
+
+value smelt_note_failed_test(void) {
+  has_failed_test = true;
+  return UNSPECIFIED;
+}
+
+bool smelt_tests_have_passed(void) { return !has_failed_test; }
+
 void smelt_exit(int status) {
-  bool is_flushed = smelt_flush_all_ports();
+  if (status == EXIT_SUCCESS && has_failed_test) status = EXIT_FAILURE;
+  status = smelt_flush_for_exit(status);
   smelt_print_statistics();
-  exit(is_flushed || status != 0 ? status : EX_SOFTWARE);
+  exit(status);
 }
 
 void smelt_exit_out_of_memory(void) {
   smelt_flush_all_ports();
-  (void)fputs("error: out of memory\n", stderr);
+  (void)fprintf(stderr, "error: out of memory: %s\n", smelt_describe_bound());
   smelt_exit(EX_SOFTWARE);
 }
 
 value smelt_exit_with(value status) {
   // A build would seem to have succeeded.
   if (smelt_running_transformers) return smelt_fail(NIL, "exit: a transformer cannot exit");
+  has_failed_test = false; // the program has chosen its status
   if (status == TRUE || status == make_fixnum(0)) smelt_exit(EXIT_SUCCESS);
   // The system keeps only the low byte, which must not turn a failure into a success.
   uint8_t code = is_fixnum(status) ? (uint8_t)fixnum_value(status) : 0;

@@ -10,11 +10,19 @@ void smelt_initialize_system(int argument_count, char **arguments);
 // Flushes every open output port. If that fails it says so on standard error and returns false.
 bool smelt_flush_all_ports(void);
 
-// Flushes output and ends the process; with status 70 instead of 0 if the flush failed.
+// Flushes output, and returns the status to end with: 70 instead of 0 if the flush failed. If a
+// pipe has no reader, this ends the process by SIGPIPE.
+int smelt_flush_for_exit(int status);
+
+// Does that and ends the process.
 _Noreturn void smelt_exit(int status);
 
 // For where no error can be raised: says so, flushes output, and ends with status 70.
 _Noreturn void smelt_exit_out_of_memory(void) __attribute__((cold));
+
+// After a test of SRFI 64 has failed, a program ends with status 1 unless it gives one to `exit`.
+value smelt_note_failed_test(void);
+bool smelt_tests_have_passed(void);
 
 value smelt_exit_with(value status);
 value smelt_command_line(void);

@@ -7,7 +7,6 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <unistr.h>
 
 // While a form is read, each datum in it is replaced by the address of one of these. An aligned
 // address looks like a fixnum, and the real fixnums have been replaced like everything else.
@@ -71,12 +70,6 @@ static void check_encoding(const Source *source) {
   if (encoding)
     syntax_error(source->start, "the file is not UTF-8: it looks like %s; save it as UTF-8",
                  encoding);
-  const uint8_t *text = (const uint8_t *)source->text;
-  const uint8_t *fault = u8_check(text, source->length);
-  if (fault)
-    syntax_error(position_in(source, (size_t)(fault - text)),
-                 "the file is not UTF-8: the byte 0x%02X cannot come here; save it as UTF-8",
-                 *fault);
 }
 
 // NULL at the end of the text, and after an error, which `reader` then describes.

@@ -3,6 +3,7 @@
 #include "support/arena.h"
 
 #include <string.h>
+#include <unistr.h>
 
 // Finding a place means counting from the nearest milestone, so it takes the same time however
 // long the file or the line is.
@@ -77,12 +78,22 @@ static bool ends_line(const Source *source, size_t offset) {
   return offset + 1 == source->length || source->text[offset + 1] != '\n';
 }
 
+// A byte that is no part of a character, as in a comment in Latin-1, takes a column of its own.
+static bool continues_character(const Source *source, size_t offset) {
+  enum { CONTINUATION_MASK = 0xC0, CONTINUATION = 0x80, CONTINUATIONS_MAX = 3 };
+  const uint8_t *text = (const uint8_t *)source->text;
+  size_t start = offset;
+  while (start > 0 && offset - start < CONTINUATIONS_MAX &&
+         (text[start] & CONTINUATION_MASK) == CONTINUATION)
+    start--;
+  return start < offset && u8_mblen(text + start, source->length - start) > (int)(offset - start);
+}
+
 static Milestone advance(const Source *source, Milestone milestone, size_t from, size_t to) {
   for (size_t offset = from; offset < to; offset++) {
-    bool continues_character = (source->text[offset] & 0xC0) == 0x80;
     if (ends_line(source, offset))
       milestone = (Milestone){milestone.line + 1, 1};
-    else if (!continues_character)
+    else if (!continues_character(source, offset))
       milestone.column++;
   }
   return milestone;

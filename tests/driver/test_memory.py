@@ -23,7 +23,7 @@ BESIDE_GARBAGE = {
     "reverse": "1703936", "vector": "5242880", "list": "2097152", "variadic": "67108864",
     "vectors": "6291456", "improper": '"reverse: argument 1 must be a list, got"',
     "arithmetic": "100", "product": "25", "characters": "20971520", "ports": "12",
-    "identities": "2621440",
+    "identities": "2621440", "long-text": "50",
 }
 
 

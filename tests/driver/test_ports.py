@@ -7,7 +7,8 @@ from driver.workspace import Workspace
 from harness.processes import SMELT, Outcome
 
 PROGRAM = """
-(import (scheme base) (scheme file) (scheme process-context) (scheme read) (scheme write))
+(import (scheme base) (scheme file) (scheme process-context) (scheme read) (scheme write)
+        (srfi 170) (smelt process))
 (define (save) (write 'saved (open-output-file "saved")))
 (define (open-on-the-way-down depth)
   (if (= depth 0) 0 (begin (save) (- depth (open-on-the-way-down (- depth 1))))))
@@ -16,6 +17,13 @@ PROGRAM = """
   ((endless) (save) (let loop () (display "endless\\n") (loop)))
   ((dropped-full) (write 'lost (open-output-file "/dev/full")) (open-on-the-way-down 100))
   ((loop) (do ((count 0 (+ count 1))) ((= count 1000)) (save)))
+  ((directories)
+   (do ((count 0 (+ count 1))) ((= count 1000))
+     (open-directory "/")
+     ((make-directory-files-generator "/")))
+   (save))
+  ((pipes) (do ((count 0 (+ count 1))) ((= count 50)) (start-process '("true") 'output 'pipe)))
+  ((line) (write (read-line)))
   ((recursion) (open-on-the-way-down 1000))
   ((all-kept)
    (let ((kept '()))
@@ -51,11 +59,13 @@ class Ports(Workspace):
         outcome = shell('"$@" endless | head -n 1')
         self.assertEqual(outcome, Outcome(128 + signal.SIGPIPE, "endless\n", ""))
         assert_saved()
-        for name in ("loop", "recursion", "all-kept"):
+        for name in ("loop", "recursion", "directories", "all-kept"):
             self.assert_prints(shell(f'ulimit -n 32; "$@" {name}'), "")
             assert_saved()
         inherited = " ".join(f"{number}</dev/null" for number in range(10, 45))
-        self.assert_prints(shell(f'ulimit -n 64; "$@" loop {inherited}'), "")
+        for name in ("loop", "directories", "pipes"):
+            self.assert_prints(shell(f'ulimit -n 64; "$@" {name} {inherited}'), "")
+        self.assert_prints(shell('echo \ufeff12 | "$@" line'), '"12"')
         self.assertEqual(shell('echo a | "$@" filter >/dev/full'), Outcome(3, "", ""))
         assert_saved()
 

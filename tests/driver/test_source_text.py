@@ -57,7 +57,7 @@ class SourceText(Workspace):
             self.assertRegex(outcome.stderr, rf"\n +{line} \| \(list 'é +\(zzz\)\)\n +\| +\^\n\Z")
 
     def test_other_encodings(self) -> None:
-        for name, place in ("main.scm", ""), ("own.sld", "1:7"), ("part.scm", ""):
+        for name, place in ("main.scm", ""), ("own.sld", "3:24"), ("part.scm", ""):
             for other, text in FILES.items():
                 self.save(other, text.encode())
             for encoding in "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be":
@@ -69,6 +69,14 @@ class SourceText(Workspace):
                 self.save(name, FILES[name].encode("cp1252"))
                 message = f"{name}:{place}: the file is not UTF-8: the byte 0xE9 cannot come here"
                 self.assert_fails(self.smelt("build", "main.scm"), 1, message)
+
+    def test_comments_in_latin_1(self) -> None:
+        comments = '#!/bin/café\n; café\n#| é #| ° |# |# #;(é "é")\n'
+        self.save("main.scm", (comments + '#|°|# (display "ok") (car 1) ; é').encode("cp1252"))
+        for words in ["main.scm"], ["run", "main.scm"]:
+            outcome = self.smelt(*words)
+            self.assertEqual((outcome.status, outcome.stdout), (70, "ok"))
+            self.assertIn("main.scm:4:22: error: car", outcome.stderr)
 
     def test_awkward_paths(self) -> None:
         folder = "a b'c\"$(d) `e` \\ λ漢%s"

@@ -80,11 +80,16 @@ int main(void) {
                "1 \\x must be followed by a character's number in hexadecimal, then a semicolon");
   expect_error("(a\x01)", "2 stray control character #\\x1");
 
-  expect_error("(caf\xE9)", "4 the text is not valid UTF-8");
-  expect_error("\"caf\xE9\"", "4 the text is not valid UTF-8");
-  expect_error("; caf\xE9\n1", "5 the text is not valid UTF-8");
-  expect_error("#| \xC0\x80 |# 1", "3 the text is not valid UTF-8");
-  expect_error("#\\\xED\xA0\x80", "2 the text is not valid UTF-8");
-  expect_error("ab\xE2\x82", "2 the text is not valid UTF-8");
+#define NOT_UTF8(byte)                                                                             \
+  " the file is not UTF-8: the byte " #byte " cannot come here; save it as UTF-8"
+  expect_error("(caf\xE9)", "4" NOT_UTF8(0xE9));
+  expect_error("\"caf\xE9\"", "4" NOT_UTF8(0xE9));
+  expect_error("(caf\xE9 #;\xE8", "4" NOT_UTF8(0xE9));
+  expect_error("(#;\xE8 \xE9)", "5" NOT_UTF8(0xE9));
+  expect_error("#\\\xED\xA0\x80", "2" NOT_UTF8(0xED));
+  expect_error("ab\xE2\x82", "2" NOT_UTF8(0xE2));
+  expect_datum("#! \xE9\n; caf\xE9\n#| \xC0\x80 #|\xE9|#\xE2|# 1", false, "1");
+  expect_datum("(1 #;(\"\xE9\" #;\xE9 |\xE9| #\\\xE9 caf\xE9) 2)", false, "(1 2)");
+  expect_datum("#!r7rs #!fold-case #!r6rs A", false, "a");
   return failures > 0;
 }

@@ -14,7 +14,8 @@
    call-with-input-file call-with-output-file with-input-from-file with-output-to-file
    file-exists? delete-file
    command-line exit emergency-exit get-environment-variable get-environment-variables
-   current-second current-jiffy jiffies-per-second)
+   current-second current-jiffy jiffies-per-second
+   taking-descriptors)
   (import (smelt primitives) (smelt private syntax) (smelt private control))
   (begin
     ; These parameters have the fixed keys 0, 1 and 2, so the procedures below find their default
@@ -82,11 +83,15 @@
         results))
 
     ; The way round this loop lets the collector close the ports that have been dropped.
+    (define-syntax taking-descriptors
+      (syntax-rules ()
+        ((_ call) (let retry () (let ((result call)) (if (eq? result #t) (retry) result))))))
+
     (define-syntax opening
       (syntax-rules ()
         ((_ name open path)
-         (let retry ()
-           (or (open (if (string? path) path (%fail-argument 'name 1 "a string" path))) (retry))))))
+         (taking-descriptors
+          (open (if (string? path) path (%fail-argument 'name 1 "a string" path)))))))
 
     (define (open-input-file path) (opening open-input-file %open-input-file path))
     (define (open-output-file path) (opening open-output-file %open-output-file path))
@@ -113,9 +118,9 @@
 
     (define exit
       (case-lambda
-        (() (%unwind-all) (%exit #t))
+        (() (%unwind-all) (%exit (%tests-have-passed?)))
         ((status) (%unwind-all) (%exit status))))
     (define emergency-exit
       (case-lambda
-        (() (%exit #t))
+        (() (%exit (%tests-have-passed?)))
         ((status) (%exit status))))))

@@ -1,7 +1,8 @@
 ;; What the libraries on foreign calls and the operating system share.
 (define-library (smelt private system)
-  (import (smelt primitives) (smelt private syntax) (smelt private checks))
-  (export c-string fail-in-system or-fail descriptor-of
+  (import (smelt primitives) (smelt private syntax) (smelt private checks)
+          (only (smelt private ports) taking-descriptors))
+  (export c-string fail-in-system or-fail descriptor-of open-descriptor
           reads-text reads-bytes writes-text writes-bytes)
   (begin
     ;; Sets of uses of a port, as in src/runtime/ports/port.h.
@@ -20,6 +21,11 @@
     (define-syntax or-fail
       (syntax-rules ()
         ((_ result operation irritant ...) (or result (fail-in-system operation irritant ...)))))
+
+    (define (open-descriptor operation name uses flags permissions)
+      (let ((path (c-string operation 1 name)))
+        (or-fail (taking-descriptors (%open-descriptor path uses flags permissions))
+                 operation name)))
 
     (define (descriptor-of operation position port)
       (let ((descriptor (if (port? port) (%port-descriptor port) -1)))

@@ -1,4 +1,4 @@
-// Ctrl-C, for the REPL. Other programs leave the signal alone, and it ends them.
+// Ctrl-C, for the REPL. The signal ends other programs (ports/termination.h).
 #ifndef SMELT_RUNTIME_CONTROL_INTERRUPT_H
 #define SMELT_RUNTIME_CONTROL_INTERRUPT_H
 

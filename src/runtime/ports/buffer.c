@@ -3,19 +3,28 @@
 #include "runtime/control/failure.h"
 #include "runtime/data/pair.h"
 #include "runtime/data/scratch.h"
+#include "runtime/memory/spaces.h"
+#include "runtime/ports/termination.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+// A binary port takes text too, as UTF-8.
+static unsigned with_text(unsigned uses) {
+  _Static_assert(USES_BYTES >> 1 == USES_TEXT,
+                 "each use for text comes just before that for bytes");
+  return uses | (uses & USES_BYTES) >> 1;
+}
+
 Port *smelt_begin_use(value object, PortUse use, const char *operation, int position) {
   static const char *const descriptions[PORT_USE_COUNT] = {
-      [READ_TEXT] = "a textual input port",
+      [READ_TEXT] = "an input port",
       [READ_BYTES] = "a binary input port",
-      [WRITE_TEXT] = "a textual output port",
+      [WRITE_TEXT] = "an output port",
       [WRITE_BYTES] = "a binary output port",
   };
   Port *port = port_state(object);
-  if (!is_port_for(object, 1U << use)) {
+  if (!(with_text(port->uses | port->other_way.uses) & 1U << use)) {
     smelt_fail_argument(operation, position, descriptions[use], object);
     return NULL;
   }
@@ -25,39 +34,46 @@ Port *smelt_begin_use(value object, PortUse use, const char *operation, int posi
   }
   port->operation = operation;
   port->has_failed = false;
-  if (!(port->uses & 1U << use)) smelt_turn_around(port);
-  return port->has_failed ? NULL : port;
+  if (!(with_text(port->uses) & 1U << use)) smelt_turn_around(port);
+  if (port->has_failed) return NULL;
+  if (1U << use & USES_OUTPUT) {
+    hold_termination();
+    port->mark = port_offset(port);
+  }
+  return port;
 }
 
-value smelt_end_use(Port *port, value result) {
+static void end_writing(Port *port) {
+  if (port->has_failed && port->buffer)
+    port->next = port->buffer + (port->mark > port->discarded ? port->mark - port->discarded : 0);
   if (port->flush_policy == FLUSH_ALWAYS ||
       (port->flush_policy == FLUSH_EACH_LINE && port->buffer &&
        memchr(port->buffer, '\n', port_used(port))))
     smelt_flush_descriptor(port);
+  release_termination();
+}
+
+value smelt_end_use(Port *port, value result) {
+  if (port->uses & USES_OUTPUT) end_writing(port);
   return port->has_failed ? FAILED : result;
+}
+
+void smelt_fail_for_room(Port *port) {
+  smelt_fail_out_of_memory();
+  port->has_failed = true;
 }
 
 void smelt_set_port_end(Port *port, uint8_t *end) {
   port->end = end;
   bool is_plain = port->flush_policy == FLUSH_WHEN_FULL && port->form != TEXT_WIDE;
-  unsigned fast_uses = is_plain && !port->is_closed ? port->uses : 0;
+  unsigned fast_uses = is_plain && !port->is_closed ? with_text(port->uses) : 0;
   for (unsigned use = 0; use < PORT_USE_COUNT; use++)
     port->limits[use] = fast_uses & 1U << use ? (uintptr_t)end : 0;
 }
 
-bool smelt_grow_buffer(Port *port, size_t capacity) {
-  if (capacity < 2 * port->capacity) capacity = 2 * port->capacity;
-  // Files and the runtime's own messages always get a small buffer, or a program could not say that
-  // it is out of memory.
-  bool is_essential =
-      capacity <= DESCRIPTOR_BUFFER_BYTES && (port->descriptor != NO_DESCRIPTOR || !port->name);
-  size_t growth = capacity - port->capacity;
-  if (!is_essential && !smelt_has_external_room(growth)) {
-    smelt_fail_out_of_memory();
-    port->has_failed = true;
-    return false;
-  }
-  smelt_note_external_bytes(growth);
+static void resize_buffer(Port *port, size_t capacity) {
+  smelt_forget_external_bytes(port->capacity);
+  smelt_note_external_bytes(capacity);
   size_t used = port_used(port), available = port_available(port);
   port->buffer = port->has_inner_buffer
                      ? memcpy(smelt_reallocate(NULL, capacity), port->buffer, port->capacity)
@@ -66,14 +82,40 @@ bool smelt_grow_buffer(Port *port, size_t capacity) {
   port->capacity = capacity;
   port->next = port->buffer + used;
   smelt_set_port_end(port, port->buffer + (port->uses & USES_INPUT ? used + available : capacity));
+}
+
+bool smelt_grow_buffer(Port *port, size_t capacity) {
+  // Near the bound on memory, doubling would take room that the program needs.
+  size_t step = smelt_fits_bound(2 * port->capacity) ? port->capacity : port->capacity / 16;
+  if (capacity < port->capacity + step) capacity = port->capacity + step;
+  // Files and the runtime's own messages always get a small buffer, or a program could not say that
+  // it is out of memory.
+  bool is_essential =
+      capacity <= DESCRIPTOR_BUFFER_BYTES && (port->descriptor != NO_DESCRIPTOR || !port->name);
+  // No collection could make room for a buffer that alone is too much.
+  if (!is_essential &&
+      (capacity > live_bytes_max() || !smelt_has_external_room(capacity - port->capacity))) {
+    smelt_fail_for_room(port);
+    return false;
+  }
+  resize_buffer(port, capacity);
   return true;
 }
 
+void smelt_trim_buffer(Port *port) {
+  if (port->capacity > (size_t)16 * DESCRIPTOR_BUFFER_BYTES &&
+      port_used(port) + port_available(port) < DESCRIPTOR_BUFFER_BYTES)
+    resize_buffer(port, DESCRIPTOR_BUFFER_BYTES);
+}
+
 void smelt_free_buffer(Port *port) {
+  hold_termination();
+  smelt_drop_claim(port);
   smelt_forget_external_bytes(port->capacity);
   if (!port->has_inner_buffer) free(port->buffer);
   port->has_inner_buffer = false;
   port->buffer = port->next = NULL;
   port->capacity = 0;
   smelt_set_port_end(port, NULL);
+  release_termination();
 }

@@ -7,6 +7,9 @@
 //
 // A step that fails records the error and sets `has_failed`. Later steps then do no harm, as puts
 // are dropped and fills find nothing, so only the end of the operation needs to check.
+//
+// An operation that writes must reach `smelt_end_use`. If it has failed, that takes back what it
+// has put in the buffer. One that reads consumes nothing until it is sure to succeed.
 #ifndef SMELT_RUNTIME_PORTS_BUFFER_H
 #define SMELT_RUNTIME_PORTS_BUFFER_H
 
@@ -18,10 +21,15 @@ Port *smelt_begin_use(value object, PortUse use, const char *operation, int posi
 // Flushes as the port's policy asks. Returns `result`, or FAILED if any step failed.
 value smelt_end_use(Port *port, value result);
 
+// Fails the operation for lack of memory.
+COLD void smelt_fail_for_room(Port *port);
+
 // Sets `end`, and the limits that follow from it.
 void smelt_set_port_end(Port *port, uint8_t *end);
 // Makes the buffer at least this large, keeping its contents. Returns false if there is no room.
 bool smelt_grow_buffer(Port *port, size_t capacity);
+// Gives back the room that a long line or datum of input took, once that has been read.
+void smelt_trim_buffer(Port *port);
 void smelt_free_buffer(Port *port);
 
 // A buffer that collects text for C code, which must free it.
@@ -33,15 +41,18 @@ INLINE Port text_collector(void) {
 INLINE size_t port_available(const Port *port) { return (size_t)(port->end - port->next); }
 // The output that is in the buffer.
 INLINE size_t port_used(const Port *port) { return (size_t)(port->next - port->buffer); }
-// How many bytes have been read.
+// How many bytes have been read or written.
 INLINE size_t port_offset(const Port *port) { return port->discarded + port_used(port); }
 
 // Input (input.c). The port must not be wide.
 
+// Like `smelt_begin_use`, but for a port of any form. It skips a byte-order mark at the start.
+Port *smelt_begin_reading_text(value object, const char *operation, int position);
+
 // Adds to the unread input, which may move. Returns false at the end of the file, or on failure.
 bool smelt_fill_port(Port *port);
 
-enum { NO_MORE_INPUT = -1, ILL_FORMED_INPUT = -2 };
+enum { NO_MORE_INPUT = -1, ILL_FORMED_INPUT = -2, BYTE_ORDER_MARK = 0xFEFF };
 
 // The byte that lies `ahead` of the next one, or NO_MORE_INPUT. Those before it must be there.
 INLINE int port_byte_ahead(Port *port, size_t ahead) {
@@ -66,8 +77,16 @@ INLINE value port_take_end_of_file(Port *port) {
   return EOF_OBJECT;
 }
 
-// Records a read error for the byte that has this `port_offset`, with its place (place.c).
+// Records a read error for the ill-formed byte whose `port_offset` is `fault`, and drops all such
+// bytes from among the next `length`. The rest stays to be read.
+COLD value smelt_fail_ill_formed(Port *port, size_t fault, size_t length);
+
+// Places (place.c). An offset is a `port_offset`.
+
+// Records a read error for the byte at the offset, with its place.
 value smelt_fail_in_input(Port *port, size_t offset, const char *problem);
+// Counts lines and columns up to the offset. Returns false if that text is gone.
+bool smelt_find_place(Port *port, size_t offset);
 
 // Output (output.c). For a textual port, the bytes are whole characters in UTF-8.
 
@@ -111,8 +130,14 @@ void smelt_put_wide_string(Port *port, value string, size_t start, size_t end);
 
 enum { DESCRIPTOR_BUFFER_BYTES = 1 << 16 };
 
+// The start of the list of open output ports that have descriptors.
+extern Port *smelt_newest_output;
+
 // Gives a new port its descriptor, which it will close.
 void smelt_attach_descriptor(Port *port, int descriptor);
+// Moves the descriptor back to the first byte that the program has not read, and empties the
+// buffer.
+void smelt_give_back_input(Port *port);
 // Changes a port that both reads and writes from the one to the other.
 void smelt_turn_around(Port *port);
 // Flushes and closes.
@@ -124,6 +149,16 @@ size_t smelt_read_descriptor(Port *port, uint8_t *bytes, size_t length);
 bool smelt_descriptor_has_input(const Port *port);
 // Writes the buffer out and empties it.
 void smelt_flush_descriptor(Port *port);
+// The same where no handler can hear of a failure.
+void smelt_flush_unasked(Port *port);
+
+// Claims on files (claim.c).
+
+// For a port that is about to get its buffer for output. Freeing the buffer drops the claim.
+void smelt_claim_file(Port *port);
+void smelt_drop_claim(Port *port);
+// Writes what any port holds back for this file.
+void smelt_settle_file(const char *name);
 
 // Files (file.c). These return a descriptor, or -1 with `errno` set.
 
@@ -132,6 +167,9 @@ void smelt_flush_descriptor(Port *port);
 int smelt_avoid_standard_numbers(int descriptor);
 // `open`, tried again after a signal other than the user's interrupt.
 int smelt_open_name(const char *name, int flags, unsigned permissions);
+// After a try for a descriptor: whether to try again after a poll. Dropped ports may hold all the
+// descriptors, and the collection that closes them cannot run within a primitive.
+bool smelt_asks_for_collection(bool has_failed);
 
 // Port objects (port.c).
 

@@ -5,6 +5,7 @@
 #include "runtime/control/interrupt.h"
 #include "runtime/memory/heap.h"
 #include "runtime/observer.h"
+#include "runtime/ports/termination.h"
 #include "runtime/system.h"
 
 #include <errno.h>
@@ -12,6 +13,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sysexits.h>
 #include <unistd.h>
 
 static Port standard_states[STANDARD_PORT_COUNT] = {
@@ -32,10 +34,12 @@ PortObject smelt_standard_ports[STANDARD_PORT_COUNT] = {
 };
 
 // Standard error never holds output back, so it need not be on the list.
-static Port *newest_output = &standard_states[STANDARD_OUTPUT];
+Port *smelt_newest_output = &standard_states[STANDARD_OUTPUT];
 
 // Whether output was lost where no error could be raised.
 static bool has_lost_output;
+// Whether a write found a pipe closed, at a time when the program could not be ended for that.
+static bool has_met_closed_pipe;
 
 static bool is_standard(const Port *port) {
   return port->descriptor < STANDARD_PORT_COUNT && port == &standard_states[port->descriptor];
@@ -56,15 +60,19 @@ static void count_descriptors(long change) {
 }
 
 static void list_output(Port *port) {
-  port->older = newest_output;
+  hold_termination();
+  port->older = smelt_newest_output;
   port->newer = NULL;
-  newest_output->newer = port;
-  newest_output = port;
+  smelt_newest_output->newer = port;
+  smelt_newest_output = port;
+  release_termination();
 }
 
 static void unlist_output(const Port *port) {
+  hold_termination();
   port->older->newer = port->newer;
-  *(port->newer ? &port->newer->older : &newest_output) = port->older;
+  *(port->newer ? &port->newer->older : &smelt_newest_output) = port->older;
+  release_termination();
 }
 
 void smelt_attach_descriptor(Port *port, int descriptor) {
@@ -87,10 +95,8 @@ static bool should_retry(const Port *port, short event) {
   return errno == EAGAIN && poll_descriptor(port, event, -1);
 }
 
-// Returns an error number, or 0. The buffer is emptied either way, so a failure is reported once.
-static int write_buffer(Port *port) {
-  const uint8_t *bytes = port->buffer, *end = port->next;
-  port->next = port->buffer;
+// Returns an error number, or 0.
+static int write_bytes(const Port *port, const uint8_t *bytes, const uint8_t *end) {
   while (bytes != end) {
     ssize_t written = write(port->descriptor, bytes, (size_t)(end - bytes));
     if (written >= 0)
@@ -101,12 +107,24 @@ static int write_buffer(Port *port) {
   return 0;
 }
 
+// The same. The buffer is emptied either way, so a failure is reported once.
+static int write_buffer(Port *port) {
+  hold_termination();
+  port->is_being_written = true;
+  int error = write_bytes(port, port->buffer, port->next);
+  port->discarded += port_used(port);
+  port->next = port->buffer;
+  port->is_being_written = false;
+  release_termination();
+  return error;
+}
+
 // Nobody is reading any more. End as other programs in a pipeline do, but save the other files.
 static _Noreturn void end_for_closed_pipe(void) {
   smelt_flush_all_ports();
-  (void)signal(SIGPIPE, SIG_DFL);
-  (void)raise(SIGPIPE);
-  _exit(128 + SIGPIPE); // the signal is blocked
+  (void)fflush(NULL);
+  // Ctrl-C ends the reader too, and is then the true cause.
+  smelt_die_by_signal(smelt_ending_signal ? smelt_ending_signal : SIGPIPE);
 }
 
 static void fail_operation(Port *port, const char *action, const char *name, int error) {
@@ -123,21 +141,37 @@ static void raise_error(Port *port, const char *action, int error) {
 }
 
 static void report_lost_output(const Port *port, int error) {
-  if (error == 0 || error == EPIPE) return;
+  if (error == 0) return;
+  if (error == EPIPE && !port->survives_closed_pipe) {
+    has_met_closed_pipe = true;
+    return;
+  }
   (void)fprintf(stderr, "error: cannot write to %s: %s\n", port->name, strerror(error));
   has_lost_output = true;
 }
 
 void smelt_flush_descriptor(Port *port) { raise_error(port, "write to", write_buffer(port)); }
 
+void smelt_flush_unasked(Port *port) { report_lost_output(port, write_buffer(port)); }
+
+void smelt_give_back_input(Port *port) {
+  if (port_available(port) == 0) return;
+  if (lseek(port->descriptor, -(off_t)port_available(port), SEEK_CUR) < 0) {
+    raise_error(port, "give back the unread input of", errno);
+    return;
+  }
+  port->is_at_end = false;
+  smelt_set_port_end(port, port->next);
+}
+
 void smelt_turn_around(Port *port) {
   bool was_output = port->uses & USES_OUTPUT;
   if (was_output)
     smelt_flush_descriptor(port);
-  else if (port_available(port) > 0 &&
-           lseek(port->descriptor, -(off_t)port_available(port), SEEK_CUR) < 0)
-    raise_error(port, "give back the unread input of", errno);
+  else
+    smelt_give_back_input(port);
   if (port->has_failed) return;
+  smelt_free_buffer(port);
   if (was_output)
     unlist_output(port);
   else
@@ -150,13 +184,19 @@ void smelt_turn_around(Port *port) {
   port->is_at_end = false;
   port->discarded = 0;
   port->last_error = (TextPlace){0};
-  smelt_free_buffer(port);
 }
 
 bool smelt_flush_all_ports(void) {
-  for (Port *port = newest_output; port; port = port->older)
-    if (!port->is_closed) report_lost_output(port, write_buffer(port));
+  for (Port *port = smelt_newest_output; port; port = port->older)
+    if (!port->is_closed) smelt_flush_unasked(port);
   return !has_lost_output;
+}
+
+int smelt_flush_for_exit(int status) {
+  if (!smelt_flush_all_ports() && status == 0) status = EX_SOFTWARE;
+  // An error that has been reported says more than a closed pipe does.
+  if (has_met_closed_pipe && status != EX_SOFTWARE) end_for_closed_pipe();
+  return status;
 }
 
 // Returns an error number if output was lost, or else 0.
@@ -178,12 +218,12 @@ void smelt_abandon_descriptor(Port *port) { report_lost_output(port, release_des
 // Whoever is to answer must first see the question: on a terminal, or across a pair of pipes.
 // A write that fails makes the read fail, since it may be the only flush that a filter makes.
 static void flush_prompts(Port *input) {
-  for (Port *port = newest_output; port; port = port->older) {
+  for (Port *port = smelt_newest_output; port; port = port->older) {
     if (port->flush_policy != FLUSH_EACH_LINE && !(is_standard(port) && is_standard(input)))
       continue;
     int error = write_buffer(port);
     if (error == EPIPE && !port->survives_closed_pipe) end_for_closed_pipe();
-    if (error != EPIPE) fail_operation(input, "write to", port->name, error);
+    fail_operation(input, "write to", port->name, error);
   }
 }
 

@@ -1,4 +1,4 @@
-// Files by name. Names are UTF-8 to the system, whatever the locale.
+// Files by name. Names do not depend on the locale (text/system_name.h).
 #include "runtime/ports/buffer.h"
 
 #include "runtime/control/failure.h"
@@ -27,6 +27,7 @@ int smelt_avoid_standard_numbers(int descriptor) {
 }
 
 int smelt_open_name(const char *name, int flags, unsigned permissions) {
+  if (flags & O_TRUNC) smelt_settle_file(name);
   int descriptor;
   do descriptor = open(name, flags | O_CLOEXEC | O_NOCTTY, permissions);
   while (descriptor < 0 && errno == EINTR && !smelt_is_interrupted());
@@ -46,10 +47,9 @@ static int open_descriptor(const char *name, bool is_input) {
   return -1;
 }
 
-// Dropped ports may hold the descriptors. They are closed by a collection, which cannot run here.
-static bool asks_for_collection(int descriptor) {
+bool smelt_asks_for_collection(bool has_failed) {
   static bool has_asked;
-  has_asked = !has_asked && descriptor < 0 && (errno == EMFILE || errno == ENFILE);
+  has_asked = !has_asked && has_failed && (errno == EMFILE || errno == ENFILE);
   if (has_asked) smelt_request_full_collection();
   return has_asked;
 }
@@ -58,8 +58,8 @@ static value open_file(const char *operation, value path, PortUse use) {
   char *name = smelt_system_name(path);
   if (!name) return fail_on_file(operation, path, EINVAL);
   int descriptor = open_descriptor(name, 1U << use & USES_INPUT);
-  value port = FALSE;
-  if (!asks_for_collection(descriptor))
+  value port = TRUE;
+  if (!smelt_asks_for_collection(descriptor < 0))
     port = descriptor < 0 ? fail_on_file(operation, path, errno) : smelt_make_port(use, name);
   if (descriptor >= 0) smelt_attach_descriptor(port_state(port), descriptor);
   free(name);

@@ -14,16 +14,22 @@ enum { INCOMPLETE = -2 };
 
 bool smelt_fill_port(Port *port) {
   if (port->descriptor == NO_DESCRIPTOR || port->is_at_end || port->has_failed) return false;
-  size_t unread = port_available(port);
+  size_t held = port_used(port) + port_available(port);
+  size_t spent = port->keeps_from_mark ? port->mark - port->discarded : port_used(port);
   // A short input is kept whole, so that an error in it can be placed even if it is no file.
-  bool keeps_all = port->discarded == 0 && port_used(port) + unread <= port->capacity / 2;
-  if (port->next != port->buffer && !keeps_all) {
-    port->discarded += port_used(port);
-    port->next = memmove(port->buffer, port->next, unread);
-    smelt_set_port_end(port, port->next + unread);
+  bool keeps_all = port->discarded == 0 && held <= port->capacity / 2;
+  if (spent > 0 && !keeps_all) {
+    held -= spent;
+    memmove(port->buffer, port->buffer + spent, held);
+    port->discarded += spent;
+    port->next -= spent;
+    smelt_set_port_end(port, port->buffer + held);
+    smelt_trim_buffer(port);
   }
-  if (unread == port->capacity && !smelt_grow_buffer(port, DESCRIPTOR_BUFFER_BYTES)) return false;
-  size_t count = smelt_read_descriptor(port, port->end, port->capacity - port_used(port) - unread);
+  if (held == port->capacity && !smelt_grow_buffer(port, DESCRIPTOR_BUFFER_BYTES)) return false;
+  size_t room = port->capacity - held;
+  if (room > DESCRIPTOR_BUFFER_BYTES) room = DESCRIPTOR_BUFFER_BYTES;
+  size_t count = smelt_read_descriptor(port, port->end, room);
   smelt_set_port_end(port, port->end + count);
   port->is_at_end = count == 0 && !port->has_failed;
   return count > 0;
@@ -40,25 +46,60 @@ int smelt_port_char_ahead(Port *port, size_t ahead, size_t *length) {
   return status > 0 ? (int)code : ILL_FORMED_INPUT;
 }
 
-// The ill-formed bytes are among the next `length`.
-static value fail_ill_formed(Port *port, size_t length) {
+// A port that also writes starts its count again at each turn, anywhere in the file.
+static bool is_at_start_of_file(const Port *port) {
+  return port_offset(port) == 0 && port->descriptor != NO_DESCRIPTOR && !port->other_way.uses;
+}
+
+static void skip_byte_order_mark(Port *port) {
+  size_t length;
+  if (is_at_start_of_file(port) && smelt_port_char_ahead(port, 0, &length) == BYTE_ORDER_MARK)
+    port->next += length;
+}
+
+Port *smelt_begin_reading_text(value object, const char *operation, int position) {
+  Port *port = smelt_begin_use(object, READ_TEXT, operation, position);
+  if (port) skip_byte_order_mark(port);
+  return port;
+}
+
+// Moves the well-formed bytes to the start, and returns how many they are.
+static size_t keep_well_formed(uint8_t *bytes, size_t length) {
+  size_t kept = 0;
+  for (size_t index = 0; index < length;) {
+    const uint8_t *fault = u8_check(bytes + index, length - index);
+    size_t count = fault ? (size_t)(fault - bytes) - index : length - index;
+    memmove(bytes + kept, bytes + index, count);
+    kept += count;
+    index += count + 1;
+  }
+  return kept;
+}
+
+value smelt_fail_ill_formed(Port *port, size_t fault, size_t length) {
   if (port->has_failed) return FAILED;
-  size_t offset = port_offset(port) + (size_t)(u8_check(port->next, length) - port->next);
-  return smelt_fail_in_input(port, offset, "the text is not valid UTF-8");
+  smelt_fail_in_input(port, fault, "the text is not valid UTF-8");
+  // The lines are counted before they move. What is kept moves up, so later offsets stay right.
+  smelt_find_place(port, port_offset(port) + length);
+  size_t kept = keep_well_formed(port->next, length), dropped = length - kept;
+  memmove(port->next + dropped, port->next, kept);
+  memset(port->next, ' ', dropped);
+  port->next += dropped;
+  return FAILED;
 }
 
 static __attribute__((noinline)) value next_char_with_care(value object, const char *operation,
                                                            bool consume) {
-  Port *port = smelt_begin_use(object, READ_TEXT, operation, 1);
+  Port *port = smelt_begin_reading_text(object, operation, 1);
   if (!port) return FAILED;
   size_t length;
   int code = smelt_port_char_ahead(port, 0, &length);
   if (code == NO_MORE_INPUT)
     return smelt_end_use(port, consume ? port_take_end_of_file(port) : EOF_OBJECT);
-  value result =
-      code == ILL_FORMED_INPUT ? fail_ill_formed(port, length) : make_char((uint32_t)code);
+  if (code == ILL_FORMED_INPUT)
+    return smelt_fail_ill_formed(port, port_offset(port), consume ? length : 0);
   if (consume) port->next += length;
-  return result;
+  return make_char((uint32_t)code);
 }
 
 // Most characters that the inline path passes on are only not ASCII, and lie whole in the buffer.
@@ -69,7 +110,7 @@ static __attribute__((noinline)) value decode_char(value object, const char *ope
   int length = port_is_ready_for(port, READ_TEXT)
                    ? u8_mbtoucr(&code, port->next, port_available(port))
                    : INCOMPLETE;
-  if (length < 0) return next_char_with_care(object, operation, consume);
+  if (length < 0 || code == BYTE_ORDER_MARK) return next_char_with_care(object, operation, consume);
   if (consume) port->next += length;
   return make_char(code);
 }
@@ -99,10 +140,16 @@ static value next_byte(value object, const char *operation, bool consume) {
 value smelt_read_u8(value port) { return next_byte(port, "read-u8", true); }
 value smelt_peek_u8(value port) { return next_byte(port, "peek-u8", false); }
 
-static bool holds_whole_item(const Port *port, PortUse use) {
+static bool holds_whole_character(const Port *port) {
   ucs4_t code;
   return port_available(port) > 0 &&
-         (use == READ_BYTES || u8_mbtoucr(&code, port->next, port_available(port)) != INCOMPLETE);
+         u8_mbtoucr(&code, port->next, port_available(port)) != INCOMPLETE;
+}
+
+static bool holds_whole_item(Port *port, PortUse use) {
+  if (use == READ_BYTES) return port_available(port) > 0;
+  if (holds_whole_character(port)) skip_byte_order_mark(port);
+  return holds_whole_character(port);
 }
 
 static value is_ready(value object, PortUse use, const char *operation) {
@@ -118,13 +165,15 @@ static value is_ready(value object, PortUse use, const char *operation) {
 value smelt_char_ready(value port) { return is_ready(port, READ_TEXT, "char-ready?"); }
 value smelt_u8_ready(value port) { return is_ready(port, READ_BYTES, "u8-ready?"); }
 
-// Takes `length` bytes as a string, and drops `extra` after them. Ill-formed text is taken too, so
-// that a program that handles the error can read on.
+// Takes `length` bytes as a string, and drops `extra` after them.
 static value take_string(Port *port, size_t length, size_t extra) {
   if (port->has_failed) return FAILED;
   value string = smelt_decode_utf8(port->next, length);
   if (string == FAILED) return FAILED; // the text stays, for a second try with more room
-  if (string == FALSE) string = fail_ill_formed(port, length);
+  if (string == FALSE) {
+    size_t ahead = (size_t)(u8_check(port->next, length) - port->next);
+    return smelt_fail_ill_formed(port, port_offset(port) + ahead, length);
+  }
   port->next += length + extra;
   return string;
 }
@@ -148,7 +197,7 @@ static size_t measure_line(Port *port) {
 }
 
 value smelt_read_line(value port) {
-  Port *state = smelt_begin_use(port, READ_TEXT, "read-line", 1);
+  Port *state = smelt_begin_reading_text(port, "read-line", 1);
   if (!state) return FAILED;
   if (state->form == TEXT_WIDE) return smelt_read_wide_line(state);
   size_t length = measure_line(state);
@@ -158,19 +207,23 @@ value smelt_read_line(value port) {
 }
 
 value smelt_read_string(value count, value port) {
-  Port *state = smelt_begin_use(port, READ_TEXT, "read-string", 2);
+  // Looking for a byte-order mark would wait for input that is not wanted.
+  Port *state = index_value(count) == 0 ? smelt_begin_use(port, READ_TEXT, "read-string", 2)
+                                        : smelt_begin_reading_text(port, "read-string", 2);
   if (!state) return FAILED;
   if (state->form == TEXT_WIDE) return smelt_read_wide_string(state, index_value(count));
   size_t length = 0;
-  for (size_t i = 0; i < index_value(count); i++) {
-    int byte = port_byte_ahead(state, length);
-    if (byte == NO_MORE_INPUT) {
-      if (i == 0) return smelt_end_use(state, port_take_end_of_file(state));
+  for (size_t found = 0; found < index_value(count);) {
+    int code = port_byte_ahead(state, length);
+    if (code == NO_MORE_INPUT) {
+      if (length == 0) return smelt_end_use(state, port_take_end_of_file(state));
       break;
     }
     size_t char_length = 1;
-    if (byte > ASCII_MAX) smelt_port_char_ahead(state, length, &char_length);
+    if (code > ASCII_MAX) code = smelt_port_char_ahead(state, length, &char_length);
     length += char_length;
+    // Ill-formed bytes do not count, so one error drops all that the next try would meet.
+    found += code != ILL_FORMED_INPUT;
   }
   return take_string(state, length, 0);
 }

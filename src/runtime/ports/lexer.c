@@ -13,7 +13,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { BYTE_ORDER_MARK = 0xFEFF, QUOTED_BYTES_MAX = 60 };
+enum { REPLACEMENT_CHARACTER = 0xFFFD, QUOTED_BYTES_MAX = 60 };
 
 Token smelt_fail_reading(Lexer *lexer, size_t offset, const char *format, ...) {
   lexer->offset = offset;
@@ -24,7 +24,8 @@ Token smelt_fail_reading(Lexer *lexer, size_t offset, const char *format, ...) {
   va_start(arguments, format);
   (void)vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
-  if (port->name)
+  // A fault of encoding will be reported instead, and finding its place would start from the top.
+  if (port->name && lexer->ill_formed_offset == NO_OFFSET)
     smelt_fail_in_input(port, offset, message);
   else
     smelt_fail_as(ERROR_READ, NIL, "%s", message);
@@ -55,14 +56,13 @@ static Token accept_abbreviation(Lexer *lexer, size_t length, const char *name) 
   return accept(lexer, length, TOKEN_ABBREVIATION, smelt_symbol(name));
 }
 
-// The character that starts `ahead`, and its length. If it is ill-formed, the error is recorded and
-// the text is consumed up to there.
+// The character that starts `ahead`, and its length.
 static int char_ahead(Lexer *lexer, size_t ahead, size_t *length) {
   int code = smelt_port_char_ahead(lexer->port, ahead, length);
   if (code != ILL_FORMED_INPUT) return code;
-  smelt_fail_reading(lexer, port_offset(lexer->port) + ahead, "the text is not valid UTF-8");
-  lexer->port->next += ahead + *length;
-  return code;
+  if (lexer->ill_formed_offset == NO_OFFSET)
+    lexer->ill_formed_offset = port_offset(lexer->port) + ahead;
+  return REPLACEMENT_CHARACTER;
 }
 
 static int take_char(Lexer *lexer) {
@@ -70,7 +70,7 @@ static int take_char(Lexer *lexer) {
   if (port_available(port) > 0 && *port->next <= ASCII_MAX) return *port->next++;
   size_t length;
   int code = char_ahead(lexer, 0, &length);
-  if (code >= 0) port->next += length;
+  port->next += length;
   return code;
 }
 
@@ -91,8 +91,8 @@ static const bool is_ascii_constituent[256] = {
     ['\\'] = true, ['^' ... '{'] = true,  ['}' ... '~'] = true,
 };
 
-// Extends `length` to the next delimiter. Returns false if the text is ill-formed.
-INLINE bool measure_word(Lexer *lexer, size_t *length) {
+// Extends `length` to the next delimiter.
+INLINE void measure_word(Lexer *lexer, size_t *length) {
   Port *port = lexer->port;
   for (;;) {
     const uint8_t *next = port->next + *length;
@@ -100,13 +100,12 @@ INLINE bool measure_word(Lexer *lexer, size_t *length) {
     *length = (size_t)(next - port->next);
     if (next == port->end) {
       if (smelt_fill_port(port)) continue;
-      return true;
+      return;
     }
-    if (*next <= ASCII_MAX) return true;
+    if (*next <= ASCII_MAX) return;
     size_t char_length;
     int code = char_ahead(lexer, *length, &char_length);
-    if (code == ILL_FORMED_INPUT) return false;
-    if (is_blank_beyond_ascii(code)) return true;
+    if (is_blank_beyond_ascii(code)) return;
     *length += char_length;
   }
 }
@@ -127,7 +126,7 @@ static value intern_folded(const char *word, size_t length) {
 
 static Token read_word(Lexer *lexer) {
   size_t length = 0;
-  if (!measure_word(lexer, &length)) return TOKEN_FAILED;
+  measure_word(lexer, &length);
   const char *word = (const char *)lexer->port->next;
   char first = word[0];
   if (length == 1 && first == '.') return accept(lexer, 1, TOKEN_DOT, UNSPECIFIED);
@@ -171,14 +170,12 @@ static Token read_character(Lexer *lexer) {
     return accept(lexer, PREFIX + 2, TOKEN_ATOM, make_char('\n'));
   size_t first_length;
   int code = char_ahead(lexer, PREFIX, &first_length);
-  if (code == ILL_FORMED_INPUT) return TOKEN_FAILED;
   if (code == NO_MORE_INPUT) {
     lexer->ran_out = true;
     return fail_word(lexer, "a character must follow", PREFIX);
   }
   size_t length = PREFIX + first_length;
-  if ((code > ASCII_MAX || is_ascii_constituent[code]) && !measure_word(lexer, &length))
-    return TOKEN_FAILED;
+  if (code > ASCII_MAX || is_ascii_constituent[code]) measure_word(lexer, &length);
   if (length > PREFIX + first_length)
     code = parse_char_name(port->next + PREFIX, length - PREFIX, port->folds_case);
   if (code < 0) return fail_word(lexer, "unknown character", length);
@@ -231,7 +228,7 @@ static Token read_escaped(Lexer *lexer, int quote, Port *text) {
   const char *problem = NULL;
   size_t problem_offset = 0;
   for (int code; (code = take_char(lexer)) != quote;) {
-    if (code == ILL_FORMED_INPUT || text->has_failed) return TOKEN_FAILED;
+    if (text->has_failed) return TOKEN_FAILED;
     if (code == NO_MORE_INPUT) return fail_unclosed(lexer, quote == '"' ? "string" : "symbol");
     if (code == '\\') {
       size_t offset = port_offset(port) - 1;
@@ -264,27 +261,30 @@ static Token read_quoted(Lexer *lexer, int quote) {
   return token;
 }
 
-// Comments and directives. These return false if they record an error.
+// Comments and directives. A comment is skipped as bytes, so it may be in another encoding.
 
-static bool skip_line(Lexer *lexer) {
-  Port *port = lexer->port;
-  for (;;) {
+static void skip_line(Port *port) {
+  do {
     uint8_t *next = port->next;
-    while (next < port->end && *next >= ' ' && *next <= ASCII_MAX) next++;
+    while (next < port->end && *next != '\n' && *next != '\r') next++;
     port->next = next;
-    int code = take_char(lexer);
-    if (code < 0 || code == '\n' || code == '\r') return code != ILL_FORMED_INPUT;
-  }
+  } while (port_available(port) == 0 && smelt_fill_port(port));
 }
 
+// These return false if they record an error.
+
 static bool skip_block_comment(Lexer *lexer) {
-  lexer->port->next += 2;
+  Port *port = lexer->port;
+  port->next += 2;
   for (size_t depth = 1; depth > 0;) {
-    int code = take_char(lexer);
-    if (code == NO_MORE_INPUT) fail_unclosed(lexer, "comment");
-    if (code < 0) return false;
-    if (code == '|' && take_if(lexer->port, '#')) depth--;
-    if (code == '#' && take_if(lexer->port, '|')) depth++;
+    int byte = port_byte_ahead(port, 0);
+    if (byte == NO_MORE_INPUT) {
+      fail_unclosed(lexer, "comment");
+      return false;
+    }
+    port->next++;
+    if (byte == '|' && take_if(port, '#')) depth--;
+    if (byte == '#' && take_if(port, '|')) depth++;
   }
   return true;
 }
@@ -293,15 +293,21 @@ static bool obey_directive(Lexer *lexer) {
   Port *port = lexer->port;
   // The first line of a script: #!/usr/bin/env smelt
   int after = port_byte_ahead(port, 2);
-  if (after == '/' || after == ' ' || after == '\t') return skip_line(lexer);
+  if (after == '/' || after == ' ' || after == '\t') {
+    skip_line(port);
+    return true;
+  }
   size_t length = 2;
-  if (!measure_word(lexer, &length)) return false;
-  bool folds = spells(port->next, length, "#!fold-case", true);
-  if (!folds && !spells(port->next, length, "#!no-fold-case", true)) {
+  measure_word(lexer, &length);
+  if (spells(port->next, length, "#!fold-case", true)) {
+    port->folds_case = true;
+  } else if (spells(port->next, length, "#!no-fold-case", true)) {
+    port->folds_case = false;
+  } else if (!spells(port->next, length, "#!r7rs", true) &&
+             !spells(port->next, length, "#!r6rs", true)) {
     fail_word(lexer, "unknown directive", length);
     return false;
   }
-  port->folds_case = folds;
   port->next += length;
   return true;
 }
@@ -322,7 +328,7 @@ static Token read_label(Lexer *lexer) {
 static Token read_hash_word(Lexer *lexer) {
   Port *port = lexer->port;
   size_t length = 1;
-  if (!measure_word(lexer, &length)) return TOKEN_FAILED;
+  measure_word(lexer, &length);
   if (spells(port->next, length, "#t", true) || spells(port->next, length, "#true", true))
     return accept(lexer, length, TOKEN_ATOM, TRUE);
   if (spells(port->next, length, "#f", true) || spells(port->next, length, "#false", true))
@@ -360,6 +366,10 @@ Token smelt_next_token(Lexer *lexer) {
     while (next < port->end && is_ascii_space(*next)) next++;
     port->next = next;
     lexer->offset = port_offset(port);
+    if (!lexer->is_within_datum) {
+      port->mark = lexer->offset;
+      lexer->folded_at_mark = port->folds_case;
+    }
     int byte = port_byte_ahead(port, 0);
     switch (byte) {
     case NO_MORE_INPUT: return port->has_failed ? TOKEN_FAILED : TOKEN_END;
@@ -376,9 +386,7 @@ Token smelt_next_token(Lexer *lexer) {
     case ',':
       if (port_byte_ahead(port, 1) != '@') return accept_abbreviation(lexer, 1, "unquote");
       return accept_abbreviation(lexer, 2, "unquote-splicing");
-    case ';':
-      if (skip_line(lexer)) continue;
-      return TOKEN_FAILED;
+    case ';': skip_line(port); continue;
     case '#': {
       int second = port_byte_ahead(port, 1);
       if (second != '|' && second != '!') return read_hash(lexer, second);
@@ -388,7 +396,6 @@ Token smelt_next_token(Lexer *lexer) {
     case ASCII_MAX + 1 ... UINT8_MAX: {
       size_t length;
       int code = char_ahead(lexer, 0, &length);
-      if (code == ILL_FORMED_INPUT) return TOKEN_FAILED;
       if (!is_blank_beyond_ascii(code)) return read_word(lexer);
       port->next += length;
       continue;

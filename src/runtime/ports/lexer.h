@@ -25,7 +25,14 @@ typedef struct {
   size_t offset; // of the latest token, or of the error
   value datum;
   bool ran_out; // the error is that the text ended too soon
+  bool is_within_datum;
+  bool folded_at_mark; // the port's `folds_case` at its mark, which is before the current datum
+  // An ill-formed byte is read as part of a word or a string. Whether it is an error shows only at
+  // the end of the datum, which may be a comment. This is the first one's offset, or NO_OFFSET.
+  size_t ill_formed_offset;
 } Lexer;
+
+#define NO_OFFSET SIZE_MAX
 
 Token smelt_next_token(Lexer *lexer);
 

@@ -3,6 +3,7 @@
 
 #include "runtime/control/failure.h"
 #include "runtime/data/bytevector.h"
+#include "runtime/ports/termination.h"
 #include "runtime/text/string.h"
 
 #include <string.h>
@@ -20,7 +21,9 @@ static bool make_room(Port *port, size_t wanted) {
     smelt_flush_descriptor(port);
     return !port->has_failed;
   }
-  if (port->flush_policy == FLUSH_WHEN_FULL && isatty(port->descriptor))
+  smelt_guard_output();
+  smelt_claim_file(port);
+  if (port->flush_policy == FLUSH_WHEN_FULL && !port->claim.is_held && isatty(port->descriptor))
     port->flush_policy = FLUSH_EACH_LINE;
   return smelt_grow_buffer(port, DESCRIPTOR_BUFFER_BYTES);
 }
@@ -111,25 +114,25 @@ value smelt_newline(value port) {
 
 value smelt_write_string(value string, value port, value start, value end) {
   Port *state = smelt_begin_use(port, WRITE_TEXT, "write-string", 2);
-  if (!state || !check_range(state->operation, start, end, object_length(string))) return FAILED;
+  if (!state) return FAILED;
+  if (!check_range(state->operation, start, end, object_length(string)))
+    return smelt_end_use(state, FAILED);
   smelt_put_string(state, string, index_value(start), index_value(end));
   return smelt_end_use(state, UNSPECIFIED);
 }
 
 value smelt_write_bytevector(value bytevector, value port, value start, value end) {
   Port *state = smelt_begin_use(port, WRITE_BYTES, "write-bytevector", 2);
-  if (!state || !check_range(state->operation, start, end, object_length(bytevector)))
-    return FAILED;
+  if (!state) return FAILED;
+  if (!check_range(state->operation, start, end, object_length(bytevector)))
+    return smelt_end_use(state, FAILED);
   smelt_put_bytes(state, bytevector_bytes(bytevector) + index_value(start),
                   index_value(end) - index_value(start));
   return smelt_end_use(state, UNSPECIFIED);
 }
 
 value smelt_flush_output_port(value port) {
-  if (!is_output_port(port))
-    return smelt_fail_argument("flush-output-port", 1, "an output port", port);
-  PortUse use = is_textual_port(port) ? WRITE_TEXT : WRITE_BYTES;
-  Port *state = smelt_begin_use(port, use, "flush-output-port", 1);
+  Port *state = smelt_begin_use(port, WRITE_TEXT, "flush-output-port", 1);
   if (!state) return FAILED;
   if (state->descriptor != NO_DESCRIPTOR) smelt_flush_descriptor(state);
   return smelt_end_use(state, UNSPECIFIED);

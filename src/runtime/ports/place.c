@@ -50,7 +50,7 @@ static bool advance_in_file(TextPlace *place, int descriptor, size_t offset) {
 }
 
 // Going on from the last error keeps a program that handles many from taking quadratic time.
-static bool find_place(Port *port, size_t offset) {
+bool smelt_find_place(Port *port, size_t offset) {
   TextPlace *place = &port->last_error;
   off_t start = port->descriptor == NO_DESCRIPTOR ? -1 : start_in_file(port);
   if (start >= 0) offset += (size_t)start;
@@ -62,7 +62,7 @@ static bool find_place(Port *port, size_t offset) {
 }
 
 value smelt_fail_in_input(Port *port, size_t offset, const char *problem) {
-  if (!find_place(port, offset))
+  if (!smelt_find_place(port, offset))
     return smelt_fail_as(ERROR_READ, NIL, "%s: %s, at byte %zu of %s", port->operation, problem,
                          offset, port->name);
   return smelt_fail_as(ERROR_READ, NIL, "%s: %s, at line %zu, column %zu of %s", port->operation,

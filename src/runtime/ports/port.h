@@ -33,6 +33,13 @@ typedef struct {
   bool follows_carriage_return;
 } TextPlace;
 
+// A port's sole right to hold back output for a regular file (claim.c).
+typedef struct {
+  bool is_held;
+  uint64_t device, inode;
+  struct Port *next;
+} FileClaim;
+
 typedef struct Port {
   uint8_t *next; // the next byte to read, or the place to write one
   // For each use, `end` if the port allows it and has nothing else to do, or else zero. So one
@@ -41,7 +48,10 @@ typedef struct Port {
   uint8_t *buffer;
   uint8_t *end; // of the unread input, or of the room for output
   size_t capacity;
-  size_t discarded; // bytes of input that came before the buffer
+  size_t discarded; // bytes that came before the buffer
+  // The `port_offset` that the current operation goes back to if it fails, so that it can be tried
+  // again. Of input, only `read` needs this, and it sets `keeps_from_mark`.
+  size_t mark;
   int descriptor;
   unsigned uses;
   FlushPolicy flush_policy;
@@ -54,6 +64,8 @@ typedef struct Port {
   bool reads_singly;         // it takes no byte from its descriptor before that is needed
   bool survives_closed_pipe; // having no reader is an error, and does not end the program
   bool has_inner_buffer;     // it follows this structure, in the same block of memory
+  bool keeps_from_mark;
+  bool is_being_written; // so how much of the buffer has left is not known
   bool is_closed;
   bool is_at_end;        // the descriptor gave an end of file that the program has yet to read
   bool has_failed;       // the current operation has recorded an error
@@ -61,6 +73,7 @@ typedef struct Port {
   const char *operation; // the current one, for error messages
   const char *name;
   TextPlace last_error;
+  FileClaim claim;
   struct Port *older, *newer; // the list of open output ports that have descriptors
 } Port;
 
@@ -117,6 +130,8 @@ value smelt_open_output_file(value path);
 value smelt_open_binary_output_file(value path);
 bool smelt_file_exists(value path);
 value smelt_delete_file(value path);
+// Writes all that is held back for regular files, before something else changes them (claim.c).
+value smelt_settle_files(void);
 
 // Input (input.c).
 
@@ -164,9 +179,11 @@ value smelt_write_string(value string, value port, value start, value end);
 value smelt_write_bytevector(value bytevector, value port, value start, value end);
 value smelt_flush_output_port(value port);
 
+// A signal's handler may write the buffer at any moment, so the stores must be made, in this order.
 INLINE value port_store_byte(Port *state, size_t byte) {
-  uint8_t *place = state->next++;
-  *place = (uint8_t)byte;
+  uint8_t *place = state->next;
+  *(volatile uint8_t *)place = (uint8_t)byte;
+  *(uint8_t *volatile *)&state->next = place + 1;
   return UNSPECIFIED;
 }
 

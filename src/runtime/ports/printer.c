@@ -14,6 +14,7 @@
 #include "runtime/ports/sharing.h"
 #include "runtime/text/string.h"
 #include "runtime/text/symbol.h"
+#include "runtime/text/system_name.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,12 +30,10 @@ static void put_number(Port *port, value number, int radix) {
     return;
   }
   char *text = smelt_number_to_c(number, radix);
-  if (text) {
+  if (text)
     put_text(port, text);
-  } else {
-    smelt_fail_out_of_memory();
-    port->has_failed = true;
-  }
+  else
+    smelt_fail_for_room(port);
   free(text);
 }
 
@@ -173,7 +172,11 @@ static void print_opaque(Port *port, const char *kind, value name) {
 
 static void print_port(Port *port, value object) {
   put_text(port, is_input_port(object) ? "#<input-port " : "#<output-port ");
-  put_text(port, port_state(object)->name);
+  value name = smelt_string_from_name(port_state(object)->name, strlen(port_state(object)->name));
+  if (name == FAILED)
+    smelt_fail_for_room(port);
+  else
+    smelt_put_string(port, name, 0, object_length(name));
   port_put_byte(port, '>');
 }
 
@@ -336,10 +339,8 @@ static void print(Port *port, value root, PrintStyle style, size_t most_bytes) {
   while (printer.unfinished.count > 0 && !port->has_failed && port_used(port) <= most_bytes) {
     // `write-simple` may follow a cycle of cars for ever.
     if (printer.unfinished.count % 4096 == 0 &&
-        !smelt_has_external_room(2 * printer.unfinished.count * sizeof(value))) {
-      smelt_fail_out_of_memory();
-      port->has_failed = true;
-    }
+        !smelt_has_external_room(2 * printer.unfinished.count * sizeof(value)))
+      smelt_fail_for_room(port);
     size_t index = index_value(stack_pop(&printer.unfinished));
     value object = stack_pop(&printer.unfinished);
     if (is_pair(object))

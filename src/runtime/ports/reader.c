@@ -42,6 +42,7 @@ enum { SLOTS_PER_FORM = 4 };
 
 static void begin_form(Reader *reader, Token token) {
   reader->depth++;
+  reader->lexer.is_within_datum = true;
   Form outer = reader->form;
   stack_push(&reader->stack, make_index(outer.token));
   stack_push(&reader->stack, outer.detail);
@@ -52,6 +53,7 @@ static void begin_form(Reader *reader, Token token) {
 
 static void end_form(Reader *reader) {
   reader->depth--;
+  reader->lexer.is_within_datum = reader->depth > 0;
   reader->stack.count = reader->form.base;
   reader->form.base = index_value(stack_pop(&reader->stack));
   reader->form.offset = index_value(stack_pop(&reader->stack));
@@ -166,7 +168,11 @@ static value deliver(Reader *reader, value datum, value item, size_t offset) {
     if (item == FAILED) return FAILED;
     switch (form->token) {
     case TOKEN_END: return item;
-    case TOKEN_DATUM_COMMENT: end_form(reader); return UNDEFINED;
+    case TOKEN_DATUM_COMMENT:
+      if (reader->lexer.ill_formed_offset > form->offset)
+        reader->lexer.ill_formed_offset = NO_OFFSET;
+      end_form(reader);
+      return UNDEFINED;
     case TOKEN_CLOSE: return fail_at(reader, offset, "only one datum may follow a dot");
     case TOKEN_LABEL:
       if (item == placeholder_for(form->detail))
@@ -237,7 +243,7 @@ static bool has_room_to_go_on(const Reader *reader) {
 }
 
 static value read_datum(Reader *reader, Port *port, const SourceReader *source) {
-  reader->lexer = (Lexer){.port = port};
+  reader->lexer = (Lexer){.port = port, .ill_formed_offset = NO_OFFSET};
   reader->source = source;
   reader->form = (Form){.token = TOKEN_END};
   reader->depth = 0;
@@ -260,12 +266,30 @@ static value read_datum(Reader *reader, Port *port, const SourceReader *source) 
   return result;
 }
 
+// Returns how many bytes are to be read again.
+static size_t go_back_to_mark(const Lexer *lexer) {
+  Port *port = lexer->port;
+  size_t length = port_offset(port) - port->mark;
+  port->next -= length;
+  port->folds_case = lexer->folded_at_mark;
+  return length;
+}
+
+// Only bad syntax is consumed by its error. After any other failure the datum is still there.
 value smelt_read(value port) {
-  Port *state = smelt_begin_use(port, READ_TEXT, "read", 1);
+  Port *state = smelt_begin_reading_text(port, "read", 1);
   if (!state) return FAILED;
   if (state->form == TEXT_WIDE) smelt_encode_port(state);
   Reader reader;
-  return smelt_end_use(state, read_datum(&reader, state, NULL));
+  state->keeps_from_mark = true;
+  value result = smelt_end_use(state, read_datum(&reader, state, NULL));
+  state->keeps_from_mark = false;
+  size_t fault = reader.lexer.ill_formed_offset;
+  if (result == FAILED && !is_read_error(smelt_take_failure()))
+    go_back_to_mark(&reader.lexer);
+  else if (fault != NO_OFFSET)
+    return smelt_fail_ill_formed(state, fault, go_back_to_mark(&reader.lexer));
+  return result;
 }
 
 value smelt_read_source(SourceReader *reader) {
@@ -278,8 +302,15 @@ value smelt_read_source(SourceReader *reader) {
                .folds_case = reader->fold_case};
   Reader state;
   value result = read_datum(&state, &port, reader);
+  size_t fault = state.lexer.ill_formed_offset;
+  if (fault != NO_OFFSET) {
+    smelt_fail_reading(&state.lexer, fault,
+                       "the file is not UTF-8: the byte 0x%02X cannot come here; save it as UTF-8",
+                       text[fault]);
+    result = FAILED;
+  }
   reader->offset = result == FAILED ? state.lexer.offset : port_offset(&port);
   reader->fold_case = port.folds_case;
-  reader->ran_out = state.lexer.ran_out;
+  reader->ran_out = state.lexer.ran_out && fault == NO_OFFSET;
   return result;
 }

@@ -69,6 +69,7 @@ static bool prepare(Port *port, size_t count) {
   // The bytes move to the last quarter of what they may become, so decoding never overtakes them.
   size_t length = port_used(port), gap = length * (sizeof(uint32_t) - 1);
   if (!reserve(port, gap + count * sizeof(uint32_t))) return false;
+  port->mark = u8_mbsnlen(port->buffer, port->mark) * sizeof(uint32_t);
   const uint8_t *bytes = memmove(port->buffer + gap, port->buffer, length);
   port->next = port->buffer;
   store_decoded(port, bytes, length);

@@ -1,22 +1,27 @@
+#define _GNU_SOURCE // for getdents64
 #include "runtime/posix/posix.h"
 
 #include "runtime/data/vector.h"
 #include "runtime/observer.h"
 #include "runtime/ports/buffer.h"
+#include "runtime/text/symbol.h"
+#include "runtime/text/system_name.h"
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 
 value smelt_open_descriptor(value name, value uses, value flags, value permissions) {
   observe_input(NULL);
-  static const int meanings[] = {O_APPEND, O_CREAT, O_EXCL, O_NOFOLLOW, O_TRUNC};
+  static const int meanings[] = {O_APPEND, O_CREAT, O_EXCL, O_NOFOLLOW, O_TRUNC, O_DIRECTORY};
   bool reads = index_value(uses) & USES_INPUT, writes = index_value(uses) & USES_OUTPUT;
   int mode = reads && writes ? O_RDWR : reads ? O_RDONLY : O_WRONLY;
   for (size_t bit = 0; bit < sizeof meanings / sizeof *meanings; bit++)
     if (index_value(flags) >> bit & 1) mode |= meanings[bit];
   int descriptor = smelt_open_name(object_data(name), mode, (unsigned)index_value(permissions));
+  if (smelt_asks_for_collection(descriptor < 0)) return TRUE;
   return descriptor < 0 ? report_error_number(errno) : make_fixnum(descriptor);
 }
 
@@ -40,6 +45,13 @@ value smelt_port_descriptor(value port) {
   if (state->is_closed) return make_fixnum(NO_DESCRIPTOR);
   if (state->uses & USES_OUTPUT && smelt_flush_output_port(port) == FAILED) return FAILED;
   return make_fixnum(state->descriptor);
+}
+
+value smelt_unread_port(value port, value operation) {
+  Port *state = smelt_begin_use(port, READ_TEXT, smelt_symbol_name(operation).bytes, 2);
+  if (!state) return FAILED;
+  smelt_give_back_input(state);
+  return smelt_end_use(state, UNSPECIFIED);
 }
 
 value smelt_file_status(value file, value follows_links) {
@@ -77,8 +89,23 @@ value smelt_file_space(value file) {
 }
 
 value smelt_next_directory_name(value directory) {
-  errno = 0;
-  const struct dirent *entry = readdir((DIR *)index_value(directory));
-  if (entry) return smelt_string_at(entry->d_name);
-  return errno ? report_error_number(errno) : EOF_OBJECT;
+  enum { ENTRIES_BYTES = 1 << 15 };
+  Port *port = port_state(directory);
+  if (!port->buffer && !smelt_grow_buffer(port, ENTRIES_BYTES)) return FAILED;
+  if (port_available(port) == 0) {
+    ssize_t count = getdents64(port->descriptor, port->buffer, port->capacity);
+    // A directory that has been deleted has no more names.
+    if (count < 0 && errno != ENOENT) return report_error_number(errno);
+    if (count <= 0) return EOF_OBJECT;
+    port->next = port->buffer;
+    smelt_set_port_end(port, port->buffer + count);
+  }
+  const struct dirent64 *entry = (const struct dirent64 *)port->next;
+  value name = smelt_string_from_name(entry->d_name, strlen(entry->d_name));
+  if (name != FAILED) port->next += entry->d_reclen;
+  return name;
+}
+
+value smelt_bytes_to_name(value bytes, value length) {
+  return smelt_string_from_name(object_data(bytes), index_value(length));
 }

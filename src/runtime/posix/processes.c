@@ -1,8 +1,7 @@
-// Starting other programs and waiting for them.
+// Starting other programs.
 #define _GNU_SOURCE // for pipe2 and the change of folder
 #include "runtime/posix/posix.h"
 
-#include "runtime/control/interrupt.h"
 #include "runtime/data/pair.h"
 #include "runtime/data/scratch.h"
 #include "runtime/observer.h"
@@ -12,12 +11,13 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 value smelt_make_pipe(void) {
   int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) return report_error_number(errno);
+  bool has_failed = pipe2(ends, O_CLOEXEC) != 0;
+  if (smelt_asks_for_collection(has_failed)) return TRUE;
+  if (has_failed) return report_error_number(errno);
   for (int end = 0; end < 2; end++) {
     ends[end] = smelt_avoid_standard_numbers(ends[end]);
     if (ends[end] >= 0) continue;
@@ -50,6 +50,8 @@ static int redirect(posix_spawn_file_actions_t *actions, int source, int target,
 
 value smelt_spawn(value words, value environment, value folder, value descriptors) {
   observe_input(NULL);
+  smelt_reap_children();
+  smelt_settle_files();
   // If our own parent left this signal ignored, the system would discard the exit status.
   struct sigaction on_child;
   if (sigaction(SIGCHLD, NULL, &on_child) == 0 && on_child.sa_handler == SIG_IGN)
@@ -75,14 +77,5 @@ value smelt_spawn(value words, value environment, value folder, value descriptor
   for (int target = 0; target < STANDARD_PORT_COUNT; target++)
     if (copies[target] != NO_DESCRIPTOR) close(copies[target]);
   posix_spawn_file_actions_destroy(&actions);
-  return error ? report_error_number(error) : make_fixnum(id);
-}
-
-value smelt_await_process(value id, value waits) {
-  int status = 0;
-  pid_t ended;
-  do ended = waitpid((pid_t)fixnum_value(id), &status, waits == FALSE ? WNOHANG : 0);
-  while (ended < 0 && errno == EINTR && !smelt_is_interrupted());
-  if (ended <= 0) return ended == 0 ? TRUE : report_error_number(errno);
-  return make_fixnum(WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status));
+  return error ? report_error_number(error) : smelt_make_child(id);
 }

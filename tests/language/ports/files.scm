@@ -55,12 +55,12 @@
 (report (lambda () (read-line damaged)))
 ; expect: read: read-line: the text is not valid UTF-8, at line 2, column 2 of a "b" $λ.txt
 (report (lambda () (peek-char damaged)))
-; expect: #\c
+; expect: #\b
 
 (report (lambda () (read-u8 damaged)))
 ; expect: read-u8: argument 1 must be a binary input port, got #<input-port a "b" $λ.txt>
 (report (lambda () (write-char #\a damaged)))
-; expect: write-char: argument 2 must be a textual output port, got #<input-port a "b" $λ.txt>
+; expect: write-char: argument 2 must be an output port, got #<input-port a "b" $λ.txt>
 (report (lambda () (close-input-port damaged) (read-char damaged)))
 ; expect: read-char: the port is closed #<input-port a "b" $λ.txt>
 (report (lambda () (parameterize ((current-output-port damaged)) 1)))

@@ -32,8 +32,8 @@
   (close-port output)
   (show (message-of (lambda () (read-char input))) (message-of (lambda () (write-char #\ω output))))
   (show (get-output-string output)))
-; expect: ("write-char: argument 2 must be a textual output port, got")
-; expect: ("read-char: argument 1 must be a textual input port, got")
+; expect: ("write-char: argument 2 must be an output port, got")
+; expect: ("read-char: argument 1 must be an input port, got")
 ; expect: ("read-char: the port is closed" "write-char: the port is closed")
 ; expect: ("aéω")
 

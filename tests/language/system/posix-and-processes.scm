@@ -52,3 +52,13 @@
   (show (error-name (let write-on () (write-u8 0 (process-input child)) (write-on)))
         (process-wait child)))
 ; expect: (EPIPE -9)
+
+;; A port's input is passed on from where the port has got to.
+(call-with-output-file "lines" (lambda (port) (write-string "head\nrest\n" port)))
+(let* ((port (open-input-file "lines")) (head (read-line port)))
+  (show head (process-output->string '("cat") 'input port))) ; expect: ("head" "rest\n")
+(let ((port (process-output (start-process '("cat" "lines") 'output 'pipe))))
+  (read-line port)
+  (show (error-name (run-process '("cat") 'input port)))) ; expect: (ESPIPE)
+(show (open-directory "folder") (error-name (open-directory "lines")))
+; expect: (#<directory> ENOTDIR)
