@@ -13,6 +13,7 @@
 #include "runtime/data/scratch.h"
 #include "runtime/memory/spaces.h"
 #include "runtime/numbers/generic.h"
+#include "runtime/system.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -164,6 +165,8 @@ static void enter_from_c(ffi_cif *cif __attribute__((unused)), void *answer_plac
                          void *callback) {
   Excursion *excursion = current;
   if (!excursion) {
+    smelt_flush_all_ports();
+    fflush(NULL);
     fputs("error: C called a callback outside a foreign call, or on another thread\n", stderr);
     _Exit(EX_SOFTWARE);
   }
