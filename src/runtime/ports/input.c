@@ -78,9 +78,12 @@ static size_t keep_well_formed(uint8_t *bytes, size_t length) {
 
 value smelt_fail_ill_formed(Port *port, size_t fault, size_t length) {
   if (port->has_failed) return FAILED;
+  // This text will be read again, so the count for the next error must go on from before it.
+  smelt_find_place(port, port_offset(port));
+  TextPlace start = port->last_error;
   smelt_fail_in_input(port, fault, "the text is not valid UTF-8");
-  // The lines are counted before they move. What is kept moves up, so later offsets stay right.
-  smelt_find_place(port, port_offset(port) + length);
+  port->last_error = start;
+  // What is kept moves up, so that later offsets stay right.
   size_t kept = keep_well_formed(port->next, length), dropped = length - kept;
   memmove(port->next + dropped, port->next, kept);
   memset(port->next, ' ', dropped);

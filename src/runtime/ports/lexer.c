@@ -24,7 +24,7 @@ Token smelt_fail_reading(Lexer *lexer, size_t offset, const char *format, ...) {
   va_start(arguments, format);
   (void)vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
-  // A fault of encoding will be reported instead, and finding its place would start from the top.
+  // A fault of encoding will be reported instead, so this one needs no place.
   if (port->name && lexer->ill_formed_offset == NO_OFFSET)
     smelt_fail_in_input(port, offset, message);
   else
