@@ -13,8 +13,9 @@ INLINE value fixnum_and(value left, value right) {
 INLINE value fixnum_or(value left, value right) {
   return FROM_BITS(bits_of(left) | bits_of(right));
 }
+// On whole words, GCC 12 would turn (x ^ c) & c into the complement of a pointer, and then crash.
 INLINE value fixnum_xor(value left, value right) {
-  return FROM_BITS(bits_of(left) ^ bits_of(right));
+  return make_fixnum(fixnum_value(left) ^ fixnum_value(right));
 }
 INLINE value fixnum_not(value fixnum) { return fixnum_xor(fixnum, make_fixnum(-1)); }
 
