@@ -1,12 +1,28 @@
 // Generic +, -, * and /. An inexact operand makes the result inexact, even in (* 0 1.5), so that
 // the optimizer knows a result's type from its operands' types.
-#include "runtime/numbers/tower.h"
+#include "runtime/numbers/beyond.h"
+
+// Two real numbers, of which at least one is a flonum, as doubles.
+typedef struct {
+  double left, right;
+  bool is_beyond; // if so, one of the doubles will not do
+} Rounded;
+
+INLINE Rounded round_both(value left, value right) {
+  double first = real_to_double(left), second = real_to_double(right);
+  return (Rounded){first, second,
+                   is_beyond_doubles(left, first) || is_beyond_doubles(right, second)};
+}
 
 OTHER_CASES value add_by_level(value left, value right) {
   switch (common_level(left, right)) {
   case LEVEL_INTEGER: return smelt_integer_add(left, right);
   case LEVEL_RATIO: return smelt_rational_add(left, right);
-  case LEVEL_FLONUM: return make_flonum(real_to_double(left) + real_to_double(right));
+  case LEVEL_FLONUM: {
+    Rounded rounded = round_both(left, right);
+    return rounded.is_beyond ? smelt_add_beyond_doubles(smelt_add, left, right)
+                             : make_flonum(rounded.left + rounded.right);
+  }
   case LEVEL_COMPLEX: return smelt_complex_add(left, right);
   default: return smelt_reject_numbers("+", EXPECT_NUMBER, left, right);
   }
@@ -23,7 +39,11 @@ OTHER_CASES value subtract_by_level(value left, value right) {
   switch (common_level(left, right)) {
   case LEVEL_INTEGER: return smelt_integer_subtract(left, right);
   case LEVEL_RATIO: return smelt_rational_subtract(left, right);
-  case LEVEL_FLONUM: return make_flonum(real_to_double(left) - real_to_double(right));
+  case LEVEL_FLONUM: {
+    Rounded rounded = round_both(left, right);
+    return rounded.is_beyond ? smelt_add_beyond_doubles(smelt_subtract, left, right)
+                             : make_flonum(rounded.left - rounded.right);
+  }
   case LEVEL_COMPLEX: return smelt_complex_subtract(left, right);
   default: return smelt_reject_numbers("-", EXPECT_NUMBER, left, right);
   }
@@ -41,7 +61,11 @@ OTHER_CASES value multiply_by_level(value left, value right) {
   switch (common_level(left, right)) {
   case LEVEL_INTEGER: return smelt_integer_multiply(left, right);
   case LEVEL_RATIO: return smelt_rational_multiply(left, right);
-  case LEVEL_FLONUM: return make_flonum(real_to_double(left) * real_to_double(right));
+  case LEVEL_FLONUM: {
+    Rounded rounded = round_both(left, right);
+    return rounded.is_beyond ? smelt_multiply_beyond_doubles(smelt_multiply, left, right)
+                             : make_flonum(rounded.left * rounded.right);
+  }
   case LEVEL_COMPLEX: return smelt_complex_multiply(left, right);
   default: return smelt_reject_numbers("*", EXPECT_NUMBER, left, right);
   }
@@ -60,8 +84,10 @@ OTHER_CASES value divide_by_level(value left, value right) {
   if (level == LEVEL_NONE) return smelt_reject_numbers("/", EXPECT_NUMBER, left, right);
   if (right == EXACT_ZERO) return smelt_fail_division_by_zero("/");
   if (level == LEVEL_COMPLEX) return smelt_complex_divide(left, right);
-  if (level == LEVEL_FLONUM) return make_flonum(real_to_double(left) / real_to_double(right));
-  return smelt_rational_divide(left, right);
+  if (level != LEVEL_FLONUM) return smelt_rational_divide(left, right);
+  Rounded rounded = round_both(left, right);
+  return rounded.is_beyond ? smelt_multiply_beyond_doubles(smelt_divide, left, right)
+                           : make_flonum(rounded.left / rounded.right);
 }
 
 value smelt_divide(value left, value right) {

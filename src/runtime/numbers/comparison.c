@@ -124,12 +124,15 @@ static value exact_extreme(const char *operation, value left, value right, Order
   return order == wanted ? left : right;
 }
 
-value smelt_min(value left, value right) {
-  if (common_level(left, right) != LEVEL_FLONUM) return exact_extreme("min", left, right, LESS);
-  return make_flonum(flonum_min(real_to_double(left), real_to_double(right)));
+// Two numbers that round to zeros of different signs are told apart only by their exact order.
+INLINE value extreme(const char *operation, value left, value right, Order wanted) {
+  if (common_level(left, right) != LEVEL_FLONUM)
+    return exact_extreme(operation, left, right, wanted);
+  double first = real_to_double(left), second = real_to_double(right);
+  if (first == 0 && second == 0 && (is_ratio(left) || is_ratio(right)))
+    return smelt_inexact(exact_extreme(operation, left, right, wanted));
+  return make_flonum(wanted == LESS ? flonum_min(first, second) : flonum_max(first, second));
 }
 
-value smelt_max(value left, value right) {
-  if (common_level(left, right) != LEVEL_FLONUM) return exact_extreme("max", left, right, GREATER);
-  return make_flonum(flonum_max(real_to_double(left), real_to_double(right)));
-}
+value smelt_min(value left, value right) { return extreme("min", left, right, LESS); }
+value smelt_max(value left, value right) { return extreme("max", left, right, GREATER); }

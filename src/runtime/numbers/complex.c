@@ -2,7 +2,8 @@
 // of a zero, and turn an infinity into NaN.
 #include <math.h>
 
-#include "runtime/numbers/tower.h"
+#include "runtime/numbers/angles.h"
+#include "runtime/numbers/beyond.h"
 
 value smelt_make_rectangular(value real, value imaginary) {
   if (both_immediate_flonums(real, imaginary))
@@ -19,8 +20,13 @@ value smelt_make_polar(value magnitude, value angle) {
   if (!is_real(magnitude) || !is_real(angle))
     return smelt_reject_numbers("make-polar", EXPECT_REAL, magnitude, angle);
   if (magnitude == EXACT_ZERO || angle == EXACT_ZERO) return magnitude;
-  double length = real_to_double(magnitude), radians = real_to_double(angle);
-  return make_inexact_complex(length * cos(radians), length * sin(radians));
+  angle = smelt_reduce_angle(angle);
+  if (angle == FAILED) return FAILED;
+  double radians = real_to_double(angle);
+  // The sine of a tiny angle is the angle.
+  value sine = is_beyond_doubles(angle, radians) ? angle : make_flonum(sin(radians));
+  return smelt_make_rectangular(smelt_multiply(magnitude, make_flonum(cos(radians))),
+                                smelt_multiply(magnitude, sine));
 }
 
 static value squared_magnitude(value number) {
@@ -78,11 +84,18 @@ value smelt_complex_subtract(value left, value right) {
   return from_complex_double(inexact_parts(left) - inexact_parts(right));
 }
 
+static bool mixes_beyond_doubles(value left, value right) {
+  return is_exact(left) != is_exact(right) &&
+         smelt_has_part_beyond_doubles(is_exact(left) ? left : right);
+}
+
 OTHER_CASES value multiply_by_parts(value left, value right) {
   value a = real_part(left), b = imaginary_part(left);
   value c = real_part(right), d = imaginary_part(right);
   if (b == EXACT_ZERO) return smelt_make_rectangular(smelt_multiply(a, c), smelt_multiply(a, d));
   if (d == EXACT_ZERO) return smelt_make_rectangular(smelt_multiply(a, c), smelt_multiply(b, c));
+  if (mixes_beyond_doubles(left, right))
+    return smelt_multiply_beyond_doubles(smelt_multiply, left, right);
   return smelt_make_rectangular(smelt_subtract(smelt_multiply(a, c), smelt_multiply(b, d)),
                                 smelt_add(smelt_multiply(a, d), smelt_multiply(b, c)));
 }
@@ -109,6 +122,8 @@ value smelt_complex_divide(value left, value right) {
   if (!is_complex(right))
     return smelt_make_rectangular(smelt_divide(real_part(left), right),
                                   smelt_divide(imaginary_part(left), right));
+  if (mixes_beyond_doubles(left, right))
+    return smelt_multiply_beyond_doubles(smelt_divide, left, right);
   if (is_inexact(left) || is_inexact(right))
     return from_complex_double(inexact_quotient(to_complex_double(left), to_complex_double(right)));
   value conjugate = smelt_make_rectangular(real_part(right), smelt_negate(imaginary_part(right)));

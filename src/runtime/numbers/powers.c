@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "runtime/data/values.h"
-#include "runtime/numbers/tower.h"
+#include "runtime/numbers/beyond.h"
 
 value smelt_exact_integer_sqrt(value integer) {
   if (!is_exact_integer(integer) || integer_is_negative(integer))
@@ -135,10 +135,28 @@ static value turn_by_exponent(double magnitude, value exponent) {
   return make_inexact_complex(magnitude * cos(angle), angle == 0 ? 0 : magnitude * sin(angle));
 }
 
+enum { POWER_TO_CORRECT = 64 };
+
+// A large exponent magnifies what was lost in rounding the base, which near 1 may be everything.
+// So the power of the rounded base is multiplied by that of the quotient of the two bases.
+static value correct_power(double magnitude, value base, value exponent) {
+  if (!isnormal(magnitude)) return make_flonum(magnitude);
+  value rounded = smelt_rational_from_double(real_to_double(base));
+  value error = smelt_subtract(smelt_divide(base, rounded), EXACT_ONE);
+  value logarithm = smelt_multiply(exponent, error);
+  if (logarithm == FAILED) return FAILED;
+  return make_flonum(magnitude * exp(real_to_double(logarithm)));
+}
+
 // The exponent is a ratio or a flonum.
 static value real_power(value base, value exponent) {
   if (base == EXACT_ZERO && is_ratio(exponent)) return power_of_zero(base, exponent);
-  double power = real_to_double(exponent), magnitude = power_of_magnitude(base, power);
+  double power = smelt_stand_in(exponent), magnitude = power_of_magnitude(base, power);
+  if (is_ratio(base) && fabs(power) > POWER_TO_CORRECT) {
+    value corrected = correct_power(magnitude, base, exponent);
+    if (corrected == FAILED) return FAILED;
+    magnitude = flonum_value(corrected);
+  }
   if (is_ratio(exponent) || flonum_floor(power) != power)
     return real_is_negative(base) ? turn_by_exponent(magnitude, exponent) : make_flonum(magnitude);
   bool has_sign = is_flonum(base) ? signbit(flonum_value(base)) : real_is_negative(base);

@@ -3,7 +3,8 @@
 #include <complex.h>
 #include <math.h>
 
-#include "runtime/numbers/tower.h"
+#include "runtime/numbers/angles.h"
+#include "runtime/numbers/beyond.h"
 
 typedef struct {
   const char *name;
@@ -39,17 +40,28 @@ INLINE value evaluate(Function function, value number) {
   return evaluate_arc(function.on_complex, number);
 }
 
+// The number without the whole turns of its real part, or of its imaginary part. It may be FAILED.
+INLINE value reduce_real_part(value number) {
+  if (has_tag(number, TAG_FLONUM) || !is_number(number) || is_inexact(number)) return number;
+  return smelt_make_rectangular(smelt_reduce_angle(real_part(number)), imaginary_part(number));
+}
+
+INLINE value reduce_imaginary_part(value number) {
+  if (!is_complex(number) || is_inexact(number)) return number;
+  return smelt_make_rectangular(real_part(number), smelt_reduce_angle(imaginary_part(number)));
+}
+
 value smelt_exp(value number) {
-  return evaluate((Function){"exp", exp, cexp, 0, 1, false}, number);
+  return evaluate((Function){"exp", exp, cexp, 0, 1, false}, reduce_imaginary_part(number));
 }
 value smelt_sin(value number) {
-  return evaluate((Function){"sin", sin, csin, 0, 0, false}, number);
+  return evaluate((Function){"sin", sin, csin, 0, 0, false}, reduce_real_part(number));
 }
 value smelt_cos(value number) {
-  return evaluate((Function){"cos", cos, ccos, 0, 1, false}, number);
+  return evaluate((Function){"cos", cos, ccos, 0, 1, false}, reduce_real_part(number));
 }
 value smelt_tan(value number) {
-  return evaluate((Function){"tan", tan, ctan, 0, 0, false}, number);
+  return evaluate((Function){"tan", tan, ctan, 0, 0, false}, reduce_real_part(number));
 }
 value smelt_asin(value number) {
   return evaluate((Function){"asin", asin, casin, 0, 0, true}, number);
@@ -64,11 +76,6 @@ value smelt_atan(value number) {
       real_to_double(imaginary_part(number)) < -1)
     number = make_inexact_complex(-0.0, real_to_double(imaginary_part(number)));
   return evaluate((Function){"atan", atan, catan, 0, 0, false}, number);
-}
-
-// Whether an exact number overflows or underflows as a double.
-static bool is_beyond_doubles(value real, double rounded) {
-  return !is_immediate_number(real) && !is_flonum(real) && !isnormal(rounded);
 }
 
 static value log_of_magnitude(value real, double (*logarithm)(double)) {
@@ -100,6 +107,12 @@ value smelt_log(value number) {
                                                    : real;
 }
 
+// The logarithm of a number that is very near 1 is their difference, and may be beyond doubles.
+static value unrounded_log(value number) {
+  if (!is_ratio(number) || real_to_double(number) != 1) return smelt_log(number);
+  return smelt_subtract(number, EXACT_ONE);
+}
+
 value smelt_log_in_base(value number, value base) {
   if (!is_number(number) || !is_number(base))
     return smelt_reject_numbers("log", EXPECT_NUMBER, number, base);
@@ -109,7 +122,17 @@ value smelt_log_in_base(value number, value base) {
     if (real_to_double(base) == 10) return log_of_magnitude(number, log10);
     if (real_to_double(base) == 2) return log_of_magnitude(number, log2);
   }
-  return smelt_divide(smelt_log(number), smelt_log(base));
+  value quotient = smelt_divide(unrounded_log(number), unrounded_log(base));
+  return number == EXACT_ONE ? quotient : smelt_inexact(quotient);
+}
+
+// Only the slope matters, and it may be in range where a coordinate is not.
+static value angle_beyond_doubles(value y, value x) {
+  double rise = smelt_stand_in(y), run = smelt_stand_in(x);
+  if (rise == 0 || run == 0 || !isfinite(rise) || !isfinite(run))
+    return make_flonum(atan2(rise, run));
+  value slope = smelt_divide(y, smelt_abs(x));
+  return slope == FAILED ? FAILED : make_flonum(atan2(real_to_double(slope), copysign(1, run)));
 }
 
 value smelt_atan2(value y, value x) {
@@ -118,13 +141,7 @@ value smelt_atan2(value y, value x) {
   if (y == EXACT_ZERO && x == EXACT_ZERO) return smelt_fail(NIL, "atan: undefined for 0 and 0");
   if (y == EXACT_ZERO && level != LEVEL_FLONUM && !real_is_negative(x)) return EXACT_ZERO;
   double rise = real_to_double(y), run = real_to_double(x);
-  if (level != LEVEL_FLONUM && (is_beyond_doubles(y, rise) || is_beyond_doubles(x, run))) {
-    // Only the slope matters, and it may be in range.
-    int64_t rise_exponent, run_exponent;
-    rise = smelt_rational_to_scaled_double(y, &rise_exponent);
-    run = smelt_rational_to_scaled_double(x, &run_exponent);
-    if (run != 0) rise = scalbln(rise, rise_exponent - run_exponent);
-  }
+  if (is_beyond_doubles(y, rise) || is_beyond_doubles(x, run)) return angle_beyond_doubles(y, x);
   // An exact zero is on neither side of the vertical axis, so R7RS puts the angle on that axis,
   // where C's would lie along the other.
   if (x == EXACT_ZERO && rise == 0) return make_flonum(copysign(M_PI_2, rise));
