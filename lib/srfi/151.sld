@@ -50,43 +50,63 @@
         (%fail-argument operation (+ position 1) "an exact integer no less than the start" end))
       (- end start))
 
-    (define (field-mask operation position start end)
-      (arithmetic-shift (low-ones (field-width operation position start end)) start))
+    ;; A field may be enormous, so nothing here makes a mask that is longer than its result.
+    (define (field-of n start width)
+      (let ((shifted (arithmetic-shift n (- start))))
+        (if (and (> width 60) (>= shifted 0) (>= width (integer-length shifted)))
+            shifted
+            (bitwise-and shifted (low-ones width)))))
 
-    (define (bit-field n start end)
-      (let ((width (field-width 'bit-field 2 start end)))
-        (bitwise-and (arithmetic-shift n (- start)) (low-ones width))))
+    (define (bit-field n start end) (field-of n start (field-width 'bit-field 2 start end)))
 
-    (define (bit-field-any? n start end) (any-bit-set? (field-mask 'bit-field-any? 2 start end) n))
+    ;; Whether a bit of the field is set. All those past the length of `n` are alike.
+    (define (any-in-field? n start width)
+      (not (zero? (field-of n start (min width (+ (integer-length n) 1))))))
+
+    (define (bit-field-any? n start end)
+      (any-in-field? n start (field-width 'bit-field-any? 2 start end)))
 
     (define (bit-field-every? n start end)
-      (every-bit-set? (field-mask 'bit-field-every? 2 start end) n))
+      (not (any-in-field? (bitwise-not n) start (field-width 'bit-field-every? 2 start end))))
+
+    ;; Flips the bits of the field for which the low bits of `flips` are set.
+    (define (flip-field n flips start width)
+      (bitwise-xor n (arithmetic-shift (field-of flips 0 width) start)))
+
+    (define (replace-field target source start width)
+      (flip-field target (bitwise-xor source (arithmetic-shift target (- start))) start width))
 
     (define (bit-field-clear n start end)
-      (bitwise-andc2 n (field-mask 'bit-field-clear 2 start end)))
+      (replace-field n 0 start (field-width 'bit-field-clear 2 start end)))
 
-    (define (bit-field-set n start end) (bitwise-ior n (field-mask 'bit-field-set 2 start end)))
+    (define (bit-field-set n start end)
+      (replace-field n -1 start (field-width 'bit-field-set 2 start end)))
 
     (define (bit-field-replace target source start end)
-      (bitwise-if (field-mask 'bit-field-replace 3 start end)
-                  (arithmetic-shift source start)
-                  target))
+      (replace-field target source start (field-width 'bit-field-replace 3 start end)))
 
     (define (bit-field-replace-same target source start end)
-      (bitwise-if (field-mask 'bit-field-replace-same 3 start end) source target))
+      (let ((width (field-width 'bit-field-replace-same 3 start end)))
+        (flip-field target (arithmetic-shift (bitwise-xor target source) (- start)) start width)))
+
+    ;; Moving bits about commutes with flipping them all, and the field of a number that is not
+    ;; negative is never longer than the number.
+    (define (rearrange-field n start width rearrange)
+      (let* ((sign (if (negative? n) -1 0))
+             (field (field-of (bitwise-xor n sign) start width)))
+        (bitwise-xor n (arithmetic-shift (bitwise-xor field (rearrange field)) start))))
 
     (define (bit-field-rotate n count start end)
       (let* ((width (field-width 'bit-field-rotate 3 start end))
-             (count (modulo count (max width 1)))
-             (field (bit-field n start end)))
-        (bit-field-replace n
-                           (bitwise-ior (arithmetic-shift field count)
-                                        (arithmetic-shift field (- count width)))
-                           start end)))
+             (count (modulo count (max width 1))))
+        (rearrange-field n start width
+                         (lambda (field)
+                           (bitwise-ior (arithmetic-shift (field-of field 0 (- width count)) count)
+                                        (arithmetic-shift field (- count width)))))))
 
     ;; Working by halves keeps this and `join-bits` from taking quadratic time on bignums.
     (define (reverse-bits field width)
-      (if (<= width 1)
+      (if (or (<= width 1) (zero? field))
           field
           (let* ((low (quotient width 2)) (high (- width low)))
             (bitwise-ior (arithmetic-shift (reverse-bits (bit-field field 0 low) low) high)
@@ -94,7 +114,7 @@
 
     (define (bit-field-reverse n start end)
       (let ((width (field-width 'bit-field-reverse 2 start end)))
-        (bit-field-replace n (reverse-bits (bit-field n start end) width) start end)))
+        (rearrange-field n start width (lambda (field) (reverse-bits field width)))))
 
     ;;; Conversions, in which the least significant bit comes first
 
