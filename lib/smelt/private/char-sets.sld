@@ -1,45 +1,25 @@
-;; The representation of character sets, for SRFIs 13 and 14. A set's bounds are a sorted vector
-;; of the codes at which membership changes, so equal sets have equal bounds. A standard set starts
-;; with only a predicate, and finds its bounds when something other than membership is asked of it.
+;; The representation of character sets, for SRFIs 13 and 14. A standard set starts with only a
+;; predicate, and finds its tree of codes when something other than membership is asked of it.
 (define-library (smelt private char-sets)
-  (import (scheme base) (only (smelt primitives) %char-in-categories?))
-  (export bounds->char-set char-set-bounds char-set? count-bounds-up-to in-char-set?
-          property->char-set blank? graphic? punctuation? symbolic? title-case?)
+  (import (scheme base) (only (smelt primitives) %char-in-categories?)
+          (only (smelt private code-trees) property-tree tree-contains?))
+  (export char-set-tree char-set? in-char-set? property->char-set tree->char-set
+          blank? graphic? punctuation? symbolic? title-case?)
   (begin
-    (define-record-type char-set (new-char-set property bounds) char-set?
-      (property char-set-property)
-      (bounds known-bounds set-known-bounds!))
+    (define-record-type char-set (new-char-set %private-property tree) char-set?
+      (%private-property char-set-property)
+      (tree known-tree set-known-tree!))
 
-    (define (bounds->char-set bounds) (new-char-set #f bounds))
+    (define (tree->char-set tree) (new-char-set #f tree))
     (define (property->char-set property) (new-char-set property #f))
 
-    ;; The property must be false of private use and of unassigned codes, since the search skips
-    ;; the planes that hold nothing else.
-    (define (find-bounds property)
-      (let loop ((code 0) (inside? #f) (bounds '()))
-        (case code
-          ((#xD800) (loop #xE000 inside? bounds))
-          ((#x40000) (loop #xE0000 inside? bounds))
-          ((#xE1000) (list->vector (reverse bounds)))
-          (else (let ((holds? (property (integer->char code))))
-                  (loop (+ code 1) holds? (if (eq? holds? inside?) bounds (cons code bounds))))))))
-
-    (define (char-set-bounds set)
-      (unless (known-bounds set) (set-known-bounds! set (find-bounds (char-set-property set))))
-      (known-bounds set))
-
-    (define (count-bounds-up-to bounds code)
-      (let loop ((low 0) (high (vector-length bounds)))
-        (if (< low high)
-            (let ((middle (quotient (+ low high) 2)))
-              (if (<= (vector-ref bounds middle) code) (loop (+ middle 1) high) (loop low middle)))
-            low)))
+    (define (char-set-tree set)
+      (unless (known-tree set) (set-known-tree! set (property-tree (char-set-property set))))
+      (known-tree set))
 
     (define (in-char-set? set char)
       (let ((property (char-set-property set)))
-        (if property
-            (property char)
-            (odd? (count-bounds-up-to (known-bounds set) (char->integer char))))))
+        (if property (property char) (tree-contains? (known-tree set) (char->integer char)))))
 
     ;; Masks of Unicode's general categories.
     (define title-case-letters #x4)
