@@ -1,7 +1,9 @@
 ;; SRFI 125, hash tables: those of SRFI 69, with more operations.
 (define-library (srfi 125)
-  (import (scheme base) (scheme case-lambda) (only (smelt primitives) %fail-argument) (srfi 69)
-          (smelt private checks) (smelt private comparators) (smelt private tables))
+  (import (scheme base) (scheme case-lambda) (only (smelt primitives) %fail-argument)
+          (except (srfi 69) hash hash-table-merge!) (smelt private checks)
+          (smelt private comparators) (only (smelt private hashes) default-hash)
+          (smelt private tables))
   (export make-hash-table hash-table hash-table-unfold alist->hash-table hash-table?
           hash-table-contains? hash-table-exists? hash-table-empty? hash-table=? hash-table-mutable?
           hash-table-ref hash-table-ref/default hash-table-set! hash-table-delete!
@@ -10,8 +12,9 @@
           hash-table-find hash-table-count hash-table-map hash-table-for-each hash-table-walk
           hash-table-map! hash-table-map->list hash-table-fold hash-table-prune! hash-table-copy
           hash-table-empty-copy hash-table->alist hash-table-union! hash-table-merge!
-          hash-table-intersection! hash-table-difference! hash-table-xor! hash string-hash
-          string-ci-hash hash-by-identity hash-table-equivalence-function hash-table-hash-function)
+          hash-table-intersection! hash-table-difference! hash-table-xor!
+          (rename default-hash hash) string-hash string-ci-hash hash-by-identity
+          hash-table-equivalence-function hash-table-hash-function)
   (begin
     (define (checked operation position table)
       (check-table operation position table)
@@ -24,14 +27,24 @@
           (error "hash-table: a key is given twice in" entries))
         table))
 
+    ;; The entries come with the newest first. They wait in a list until the program's procedures
+    ;; have finished, since one of those may return twice.
+    (define (table-like operation model entries)
+      (let ((table (table-empty-copy model)))
+        (for-each (lambda (entry) (table-set! operation table (car entry) (cdr entry)))
+                  (reverse entries))
+        table))
+
     (define (hash-table-unfold stop? entry-of next seed kind . options)
       (check-procedure 'hash-table-unfold 1 stop?)
       (check-procedure 'hash-table-unfold 2 entry-of)
       (check-procedure 'hash-table-unfold 3 next)
-      (let ((table (table-for 'hash-table-unfold 5 kind options)))
-        (do ((seed seed (next seed))) ((stop? seed) table)
-          (let-values (((key value) (entry-of seed)))
-            (table-set! 'hash-table-unfold table key value)))))
+      (let ((model (table-for 'hash-table-unfold 5 kind options)))
+        (let loop ((seed seed) (entries '()))
+          (if (stop? seed)
+              (table-like 'hash-table-unfold model entries)
+              (let-values (((key value) (entry-of seed)))
+                (loop (next seed) (cons (cons key value) entries)))))))
 
     (define (hash-table-empty-copy table)
       (table-empty-copy (checked 'hash-table-empty-copy 1 table)))
@@ -98,20 +111,21 @@
       (table-walk 'hash-table-map! (table-after 'hash-table-map! change table)
                   (lambda (key value) (table-set! 'hash-table-map! table key (change key value)))))
 
-    (define (map-into! result change table)
-      (table-walk 'hash-table-map table
-                  (lambda (key value) (table-set! 'hash-table-map result key (change value))))
-      result)
+    (define (map-like model change table)
+      (table-like 'hash-table-map model
+                  (table-fold table
+                              (lambda (key value entries) (cons (cons key (change value)) entries))
+                              '())))
 
     ;; Versions of the SRFI differ on whether the result's comparator is given.
     (define hash-table-map
       (case-lambda
         ((change table)
-         (map-into! (table-empty-copy (table-after 'hash-table-map change table)) change table))
+         (map-like (table-after 'hash-table-map change table) change table))
         ((change comparator table)
          (check-procedure 'hash-table-map 1 change)
-         (map-into! (table-for 'hash-table-map 2 comparator '()) change
-                    (checked 'hash-table-map 3 table)))))
+         (map-like (table-for 'hash-table-map 2 comparator '()) change
+                   (checked 'hash-table-map 3 table)))))
 
     (define (hash-table-map->list element table)
       (reverse (table-fold (table-after 'hash-table-map->list element table)
@@ -130,7 +144,9 @@
 
     ;;; Tables as sets
 
-    (define (hash-table-union! table other) (table-union! 'hash-table-union! table other))
+    (define (earlier old new) old)
+    (define (hash-table-union! table other) (table-union! 'hash-table-union! table other earlier))
+    (define (hash-table-merge! table other) (table-union! 'hash-table-merge! table other earlier))
 
     (define (hash-table-intersection! table other)
       (check-table 'hash-table-intersection! 2 other)

@@ -1,8 +1,9 @@
-;; SRFI 128, comparators.
+;; SRFI 128, comparators, with the additions of SRFI 162.
 (define-library (srfi 128)
-  (import (scheme base) (scheme case-lambda) (scheme complex) (scheme inexact)
-          (only (smelt primitives) %fail-argument) (smelt private checks)
-          (smelt private comparators) (smelt private hashes))
+  (import (scheme base) (scheme case-lambda) (only (smelt primitives) %fail-argument)
+          (only (scheme char) char-ci<? char-ci=? string-ci<? string-ci=?) (smelt private checks)
+          (rename (smelt private comparators) (checked-comparator checked))
+          (smelt private hashes) (smelt private orders))
   (export comparator? comparator-ordered? comparator-hashable? make-comparator
           make-pair-comparator make-list-comparator make-vector-comparator make-eq-comparator
           make-eqv-comparator make-equal-comparator boolean-hash char-hash char-ci-hash string-hash
@@ -10,12 +11,11 @@
           default-hash comparator-register-default! comparator-type-test-predicate
           comparator-equality-predicate comparator-ordering-predicate comparator-hash-function
           comparator-test-type comparator-check-type comparator-hash =? <? >? <=? >=?
-          comparator-if<=>)
+          comparator-if<=> comparator-max comparator-min comparator-max-in-list
+          comparator-min-in-list default-comparator boolean-comparator real-comparator
+          char-comparator char-ci-comparator string-comparator string-ci-comparator pair-comparator
+          list-comparator vector-comparator eq-comparator eqv-comparator equal-comparator)
   (begin
-    (define (checked operation position comparator)
-      (check-argument operation position comparator? "a comparator" comparator)
-      comparator)
-
     (define (make-comparator type-test equality ordering hash)
       (unless (eq? type-test #t) (check-procedure 'make-comparator 1 type-test))
       (unless (and (eq? equality #t) ordering) (check-procedure 'make-comparator 2 equality))
@@ -34,14 +34,6 @@
       (and (comparator-ordering (checked 'comparator-ordered? 1 comparator)) #t))
     (define (comparator-hashable? comparator)
       (and (comparator-hash-procedure (checked 'comparator-hashable? 1 comparator)) #t))
-
-    (define (ordering-of operation comparator)
-      (or (comparator-ordering (checked operation 1 comparator))
-          (lambda (left right) (%fail-argument operation 1 "an ordered comparator" comparator))))
-
-    (define (hash-of operation comparator)
-      (or (comparator-hash-procedure (checked operation 1 comparator))
-          (lambda (object) (%fail-argument operation 1 "a hashable comparator" comparator))))
 
     (define (comparator-ordering-predicate comparator)
       (ordering-of 'comparator-ordering-predicate comparator))
@@ -91,12 +83,28 @@
                  ((less? 'comparator-if<=> by first second) less)
                  (else greater))))))
 
+    ;; The first of the objects that no other is `beyond?`.
+    (define (extreme operation beyond? comparator objects)
+      (checked operation 1 comparator)
+      (unless (and (pair? objects) (list? objects))
+        (%fail-argument operation 2 "a list that is not empty" objects))
+      (do ((rest (cdr objects) (cdr rest))
+           (best (car objects) (if (beyond? operation comparator (car rest) best) (car rest) best)))
+          ((null? rest) best)))
+
+    (define (comparator-max comparator first . others)
+      (extreme 'comparator-max greater? comparator (cons first others)))
+    (define (comparator-min comparator first . others)
+      (extreme 'comparator-min less? comparator (cons first others)))
+    (define (comparator-max-in-list comparator objects)
+      (extreme 'comparator-max-in-list greater? comparator objects))
+    (define (comparator-min-in-list comparator objects)
+      (extreme 'comparator-min-in-list less? comparator objects))
+
     ;;; Hashing
 
-    (define-syntax hash-bound (syntax-rules () ((_) #x100000000)))
+    (define-syntax hash-bound (syntax-rules () ((_) hashes-end)))
     (define-syntax hash-salt (syntax-rules () ((_) 16064047)))
-
-    (define (mix code next) (modulo (+ (* code 1000003) next 1) (hash-bound)))
 
     (define-syntax hash-for
       (syntax-rules ()
@@ -131,7 +139,8 @@
                        (<? tails (cdr left) (cdr right))
                        (<? heads (car left) (car right))))
                  (lambda (pair)
-                   (mix (comparator-hash heads (car pair)) (comparator-hash tails (cdr pair))))))
+                   (mix-hashes (comparator-hash heads (car pair))
+                               (comparator-hash tails (cdr pair))))))
 
     (define (check-procedures operation . procedures)
       (do ((rest procedures (cdr rest)) (position 2 (+ position 1))) ((null? rest))
@@ -162,7 +171,7 @@
                                             (<? elements (head left) (head right)))))))
                  (lambda (sequence)
                    (do ((rest sequence (tail rest))
-                        (code 0 (mix code (comparator-hash elements (head rest)))))
+                        (code 0 (mix-hashes code (comparator-hash elements (head rest)))))
                        ((empty? rest) code)))))
 
     ;; The first index at which two sequences of one length differ, or #f.
@@ -182,7 +191,7 @@
           (< (length left) (length right))))
 
     (define (indexed-hash hash length ref sequence)
-      (do ((index 0 (+ index 1)) (code 0 (mix code (hash (ref sequence index)))))
+      (do ((index 0 (+ index 1)) (code 0 (mix-hashes code (hash (ref sequence index)))))
           ((= index (length sequence)) code)))
 
     (define (make-vector-comparator elements type? length ref)
@@ -201,77 +210,33 @@
                    (lambda (sequence)
                      (indexed-hash (comparator-hash-procedure elements) length ref sequence)))))
 
-    ;;; The default comparator
-
-    ;; Its one element is the list of registered comparators, the oldest first.
-    (define registry (vector '()))
+    ;;; The standard comparators
 
     (define (comparator-register-default! comparator)
-      (checked 'comparator-register-default! 1 comparator)
-      (vector-set! registry 0 (append (vector-ref registry 0) (list comparator))))
+      (register-comparator! (checked 'comparator-register-default! 1 comparator)))
 
-    (define first-registered-rank 9)
-
-    ;; Objects of different types are ordered by this. It is -1 for a type that nothing describes.
-    (define (rank object)
-      (cond ((null? object) 0) ((pair? object) 1) ((boolean? object) 2) ((char? object) 3)
-            ((string? object) 4) ((symbol? object) 5) ((number? object) 6) ((vector? object) 7)
-            ((bytevector? object) 8)
-            (else (let loop ((rest (vector-ref registry 0)) (rank first-registered-rank))
-                    (cond ((null? rest) -1)
-                          ((comparator-test-type (car rest) object) rank)
-                          (else (loop (cdr rest) (+ rank 1))))))))
-
-    (define (registered rank)
-      (and (>= rank first-registered-rank)
-           (list-ref (vector-ref registry 0) (- rank first-registered-rank))))
-
-    (define (default=? left right)
-      (cond ((eqv? left right) #t)
-            ((not (= (rank left) (rank right))) #f)
-            ((pair? left)
-             (and (default=? (car left) (car right)) (default=? (cdr left) (cdr right))))
-            ((number? left) (not (or (number<? left right) (number<? right left))))
-            ((vector? left) (indexed=? default=? vector-length vector-ref left right))
-            ((registered (rank left)) => (lambda (comparator) (=? comparator left right)))
-            (else (equal? left right))))
-
-    ;; A NaN comes after every other number, so that the order is total.
-    (define (real<? left right) (or (< left right) (and (nan? right) (not (nan? left)))))
-
-    (define (number<? left right)
-      (or (real<? (real-part left) (real-part right))
-          (and (not (real<? (real-part right) (real-part left)))
-               (real<? (imag-part left) (imag-part right)))))
-
-    (define (default<? left right)
-      (cond ((not (= (rank left) (rank right))) (< (rank left) (rank right)))
-            ((number? left) (number<? left right))
-            ((string? left) (string<? left right))
-            ((symbol? left) (string<? (symbol->string left) (symbol->string right)))
-            ((pair? left) (if (default=? (car left) (car right))
-                              (default<? (cdr left) (cdr right))
-                              (default<? (car left) (car right))))
-            ((char? left) (char<? left right))
-            ((boolean? left) (and (not left) right))
-            ((vector? left) (indexed<? default=? default<? vector-length vector-ref left right))
-            ((bytevector? left) (indexed<? = < bytevector-length bytevector-u8-ref left right))
-            ((registered (rank left)) => (lambda (comparator) (<? comparator left right)))
-            (else (< (hash left) (hash right)))))
-
-    (define (default-hash object)
-      (cond ((number? object) (number-hash object))
-            ((string? object) (string-hash object))
-            ((pair? object)
-             (do ((rest object (cdr rest)) (code 0 (mix code (default-hash (car rest)))))
-                 ((not (pair? rest)) (mix code (default-hash rest)))))
-            ((vector? object) (indexed-hash default-hash vector-length vector-ref object))
-            ((registered (rank object))
-             => (lambda (comparator) (comparator-hash comparator object)))
-            (else (hash object))))
+    (define (identity-comparator same?)
+      (new-comparator anything? same? (lambda (left right) (identity<? same? left right))
+                      default-hash))
 
     (define default-comparator (new-comparator anything? default=? default<? default-hash))
+    (define eq-comparator (identity-comparator eq?))
+    (define eqv-comparator (identity-comparator eqv?))
+    (define equal-comparator (new-comparator anything? equal? equal<? default-hash))
+
     (define (make-default-comparator) default-comparator)
-    (define (make-eq-comparator) (new-comparator anything? eq? default<? default-hash))
-    (define (make-eqv-comparator) (new-comparator anything? eqv? default<? default-hash))
-    (define (make-equal-comparator) (new-comparator anything? equal? default<? default-hash))))
+    (define (make-eq-comparator) eq-comparator)
+    (define (make-eqv-comparator) eqv-comparator)
+    (define (make-equal-comparator) equal-comparator)
+
+    (define boolean-comparator
+      (new-comparator boolean? boolean=? (lambda (left right) (and (not left) right)) boolean-hash))
+    (define real-comparator (new-comparator real? = < number-hash))
+    (define char-comparator (new-comparator char? char=? char<? char-hash))
+    (define char-ci-comparator (new-comparator char? char-ci=? char-ci<? char-ci-hash))
+    (define string-comparator (new-comparator string? string=? string<? string-hash))
+    (define string-ci-comparator (new-comparator string? string-ci=? string-ci<? string-ci-hash))
+    (define pair-comparator (make-pair-comparator default-comparator default-comparator))
+    (define list-comparator (make-list-comparator default-comparator list? null? car cdr))
+    (define vector-comparator
+      (make-vector-comparator default-comparator vector? vector-length vector-ref))))

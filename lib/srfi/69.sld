@@ -1,4 +1,4 @@
-;; SRFI 69, hash tables. The names that SRFI 125 shares take its further forms of arguments too.
+;; SRFI 69, hash tables. The procedures that SRFI 125 shares take its further forms of arguments too.
 (define-library (srfi 69)
   (import (scheme base) (scheme case-lambda) (only (smelt primitives) %fail-argument)
           (smelt private checks) (smelt private hashes) (smelt private tables))
@@ -126,4 +126,6 @@
         ((table) (table-copy (checked 'hash-table-copy table)))
         ((table mutable?) (hash-table-copy table))))
 
-    (define (hash-table-merge! table other) (table-union! 'hash-table-merge! table other))))
+    ;; SRFI 125's procedure of this name keeps the first table's values instead.
+    (define (hash-table-merge! table other)
+      (table-union! 'hash-table-merge! table other (lambda (old new) new)))))

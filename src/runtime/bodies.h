@@ -9,6 +9,7 @@
 #include "runtime/control/retry.h"
 #include "runtime/control/sampler.h"
 #include "runtime/data/box.h"
+#include "runtime/data/order.h"
 #include "runtime/data/pair.h"
 #include "runtime/data/record.h"
 #include "runtime/data/values.h"

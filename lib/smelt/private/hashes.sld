@@ -1,8 +1,10 @@
 ;; The hash functions that several libraries export. Each may be given a bound on its result.
 (define-library (smelt private hashes)
   (import (smelt primitives) (smelt private syntax) (smelt private checks)
+          (only (smelt private comparators) hash-of registered-comparator type-rank)
           (only (smelt private ranges) part-of))
-  (export char-ci-hash hash hash-by-identity number-hash string-ci-hash string-hash)
+  (export char-ci-hash default-hash hash hash-by-identity hashes-end mix-hashes number-hash
+          string-ci-hash string-hash)
   (begin
     (define (within operation bound code)
       (unless (and (exact-integer? bound) (positive? bound))
@@ -54,4 +56,33 @@
                          (if (eq? bound 0) code (within operation bound code))))))))
 
     (define string-hash (with-optional-range 'string-hash %string-hash))
-    (define string-ci-hash (with-optional-range 'string-ci-hash folded-hash))))
+    (define string-ci-hash (with-optional-range 'string-ci-hash folded-hash))
+
+    ;;; The hash of the default comparator
+
+    (define hashes-end #x100000000)
+    (define (mix-hashes code next) (modulo (%+ (%+ (%* code 1000003) next) 1) hashes-end))
+
+    ;; With a `limit`, it looks at no more than so many elements of the outermost list or vector,
+    ;; and at fewer of each one within. Equal data is cut off alike, whatever its cycles.
+    (define (tree-hash object limit)
+      (let ((inner (and limit (quotient limit 16))))
+        (cond ((number? object) (numeric-hash object))
+              ((pair? object)
+               (let loop ((rest object) (count 0) (code 0))
+                 (cond ((eq? count limit) code)
+                       ((pair? rest) (loop (cdr rest) (%+ count 1)
+                                           (mix-hashes code (tree-hash (car rest) inner))))
+                       (else (mix-hashes code (tree-hash rest inner))))))
+              ((vector? object)
+               (do ((index 0 (%+ index 1))
+                    (code 0 (mix-hashes code (tree-hash (vector-ref object index) inner))))
+                   ((or (eq? index limit) (eq? index (vector-length object))) code)))
+              ((registered-comparator (type-rank object))
+               => (lambda (comparator) ((hash-of 'comparator-hash comparator) object)))
+              (else (%hash object)))))
+
+    ;; SRFI 125 gives it a second argument, which is ignored.
+    (define default-hash
+      (case-lambda ((object) (tree-hash object (and (%circular? object) 256)))
+                   ((object ignored) (default-hash object))))))

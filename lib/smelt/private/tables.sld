@@ -3,20 +3,21 @@
 ;;
 ;; The entries are a vector of keys, each followed by its value, in the order they were added. A
 ;; position is the index of a key. Deleting leaves a gap, and the gaps are closed when the vector is
-;; full. The index (src/runtime/data/hash_index.h) leads from a key to its position.
+;; full. In place of a value a gap has a later position, up to which there are only gaps. The index
+;; (src/runtime/data/hash_index.h) leads from a key to its position.
 (define-library (smelt private tables)
   (import (scheme base) (only (scheme char) char-ci=? string-ci=?) (smelt primitives)
           (smelt private checks) (smelt private comparators) (smelt private hashes))
   (export check-table make-equal-table make-table table? table-clear! table-copy table-count
           table-delete! table-empty-copy table-equivalence table-fold table-for table-hash-function
           table-key-at table-last-position table-position table-search table-set! table-set-each!
-          table-union! table-update! table-value-at table-walk)
+          table-store! table-union! table-update! table-value-at table-walk)
   (begin
     (define-record-type hash-table
-      (new-table comparison equivalence hash-function index entries count end)
+      (new-table %private-comparison equivalence hash-function index entries count end)
       table?
       ;; An Equivalence of src/runtime/data/hash.h, `strings`, or a procedure that hashes a key.
-      (comparison table-comparison)
+      (%private-comparison table-comparison)
       (equivalence table-equivalence)
       (hash-function table-hash-function)
       (index table-index set-table-index!)
@@ -49,10 +50,17 @@
           hash-function
           (lambda (key) (hash-function key #x7FFFFFFF))))
 
-    ;; `hash-function` may be #f. For an equivalence that the runtime knows, it is never called.
+    (define (own-hash? hash-function)
+      (and hash-function
+           (not (memq hash-function (list hash default-hash hash-by-identity string-hash)))))
+
+    ;; `hash-function` may be #f. For an equivalence that the runtime knows, its hashing stands in
+    ;; for any of the libraries' functions, but not for one of the program's own.
     (define (make-table same? hash-function)
       (define (known comparison default) (empty-table comparison same? (or hash-function default)))
-      (cond ((eq? same? equal?) (known by-equal hash))
+      (cond ((own-hash? hash-function)
+             (empty-table (without-bound hash-function) same? hash-function))
+            ((eq? same? equal?) (known by-equal hash))
             ((eq? same? eq?) (known by-eq hash-by-identity))
             ((eq? same? eqv?) (known by-eqv hash))
             ((eq? same? string=?) (known 'strings string-hash))
@@ -130,29 +138,50 @@
     (define (table-key-at table position) (vector-ref (table-entries table) position))
     (define (table-value-at table position) (vector-ref (table-entries table) (%fx+ position 1)))
 
-    ;; Calls (step key value result) on each entry in order. Entries that `step` adds are not
-    ;; visited, unless one takes the place of a deleted one.
+    ;; The position that follows the run of gaps at `position`. Every gap on the way is made to lead
+    ;; there, so that walks do not go over the same gaps again and again.
+    (define (after-gaps entries position end)
+      (let ((after (do ((position position (vector-ref entries (+ position 1))))
+                       ((or (>= position end) (not (gap? (vector-ref entries position)))) position))))
+        (let loop ((position position))
+          (if (< position after)
+              (let ((next (vector-ref entries (+ position 1))))
+                (vector-set! entries (+ position 1) after)
+                (loop next))
+              after))))
+
+    ;; For a walk that holds entries which the table has since replaced.
+    (define (moved-position table key) (table-position 'hash-table-walk table key))
+
+    ;; A loop over the entries in order. `body` sees each, and goes on by (next argument ...).
+    ;; Entries that it adds are not visited, unless one takes the place of a deleted one.
+    (define-syntax do-entries
+      (syntax-rules ()
+        ((_ table (key value next) ((variable initial) ...) body ending)
+         (let ((entries (table-entries table))
+               (end (table-end table)))
+           (let loop ((position 0) (variable initial) ...)
+             (if (%fx< position end)
+                 (let ((key (vector-ref entries position)))
+                   (if (gap? key)
+                       (loop (after-gaps entries position end) variable ...)
+                       (let ((current (if (eq? entries (table-entries table))
+                                          position
+                                          (moved-position table key))))
+                         (if (%fx< current 0)
+                             (loop (%fx+ position 2) variable ...)
+                             (let ((value (table-value-at table current))
+                                   (next (lambda (variable ...)
+                                           (loop (%fx+ position 2) variable ...))))
+                               body)))))
+                 ending))))))
+
     (define (table-fold table step seed)
-      (let ((entries (table-entries table))
-            (end (table-end table)))
-        (let loop ((position 0) (result seed))
-          (if (%fx< position end)
-              (let ((key (vector-ref entries position)))
-                (loop (%fx+ position 2)
-                      (if (gap? key)
-                          result
-                          (step key (vector-ref entries (%fx+ position 1)) result))))
-              result))))
+      (do-entries table (key value next) ((result seed)) (next (step key value result)) result))
 
     ;; The first true result of (test key value), or #f.
     (define (table-search table test)
-      (let ((entries (table-entries table))
-            (end (table-end table)))
-        (let loop ((position 0))
-          (and (< position end)
-               (let ((key (vector-ref entries position)))
-                 (or (and (not (gap? key)) (test key (vector-ref entries (+ position 1))))
-                     (loop (+ position 2))))))))
+      (do-entries table (key value next) () (or (test key value) (next)) #f))
 
     ;; The arguments are a table and a procedure of a key and a value, in either order.
     (define (table-walk operation first second)
@@ -173,27 +202,28 @@
              (length (do ((length first-length (* 2 length))) ((> length least) length)))
              (entries (make-vector length 0))
              (index (%hash-index-rebuild (table-index source) length))
-             (end (table-fold source
-                              (lambda (key value position)
-                                (vector-set! entries position key)
-                                (vector-set! entries (%fx+ position 1) value)
-                                (%fx+ position 2))
-                              0)))
+             (old (table-entries source))
+             (old-end (table-end source))
+             (end (let loop ((from 0) (to 0))
+                    (cond ((%fx>= from old-end) to)
+                          ((gap? (vector-ref old from)) (loop (%fx+ from 2) to))
+                          (else (vector-set! entries to (vector-ref old from))
+                                (vector-set! entries (%fx+ to 1) (vector-ref old (%fx+ from 1)))
+                                (loop (%fx+ from 2) (%fx+ to 2)))))))
         (set-table-index! target index)
         (set-table-entries! target entries)
         (set-table-count! target count)
         (set-table-end! target end)))
 
+    ;; Copying takes time in proportion to the room in the table, so most of that goes first.
     (define (table-copy table)
+      (when (> (vector-length (table-entries table)) (* 16 (+ (table-count table) first-length)))
+        (copy-entries! table table))
       (let ((copy (table-empty-copy table)))
         (copy-entries! copy table)
         copy))
 
-    ;; A walk that is under way holds the old entries, and must find them deleted.
-    (define (table-clear! table)
-      (let ((entries (table-entries table)))
-        (copy-entries! table (table-empty-copy table))
-        (vector-fill! entries the-gap)))
+    (define (table-clear! table) (copy-entries! table (table-empty-copy table)))
 
     (define (add-entry! table code key value)
       (when (eq? (table-end table) (vector-length (table-entries table)))
@@ -206,11 +236,17 @@
         (set-table-end! table (%fx+ position 2))
         (set-table-count! table (%fx+ (table-count table) 1))))
 
+    ;; `position` is what `table-position` gave for the key, and the table has not changed since.
+    (define-syntax table-store!
+      (syntax-rules ()
+        ((_ table position key value)
+         (if (%fx< position 0)
+             (add-entry! table (%fx- -1 position) key value)
+             (vector-set! (table-entries table) (%fx+ position 1) value)))))
+
     (define (table-set! operation table key value)
       (let ((position (table-position operation table key)))
-        (if (%fx< position 0)
-            (add-entry! table (%fx- -1 position) key value)
-            (vector-set! (table-entries table) (%fx+ position 1) value))))
+        (table-store! table position key value)))
 
     ;; `entries` is a list of keys, each followed by its value.
     (define (table-set-each! operation table entries)
@@ -219,13 +255,15 @@
       (do ((rest entries (cddr rest))) ((null? rest))
         (table-set! operation table (car rest) (cadr rest))))
 
-    ;; Where both have a key, `table` keeps its value.
-    (define (table-union! operation table other)
+    ;; Where both have a key, it gets the value (choose in-table in-other).
+    (define (table-union! operation table other choose)
       (check-table operation 1 table)
       (check-table operation 2 other)
       (table-fold other
                   (lambda (key value table)
-                    (table-update! operation table key (lambda (kept) kept) (lambda () value))
+                    (table-update! operation table key
+                                   (lambda (kept) (choose kept value))
+                                   (lambda () value))
                     table)
                   table))
 
@@ -250,7 +288,7 @@
              (%hash-index-remove! (table-index table) code position)
              (let ((entries (table-entries table)))
                (vector-set! entries position the-gap)
-               (vector-set! entries (+ position 1) 0)
+               (vector-set! entries (+ position 1) (+ position 2))
                (set-table-count! table (- (table-count table) 1))
                ;; Gaps at the end are given back, so a table used as a stack is never rebuilt.
                (do ((end (table-end table) (- end 2)))

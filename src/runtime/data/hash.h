@@ -58,4 +58,7 @@ INLINE value hash_eq(value object) { return lasting_hash(EQUIVALENCE_EQ, object)
 INLINE value hash_equal(value object) { return lasting_hash(EQUIVALENCE_EQUAL, object); }
 INLINE value hash_string(value string) { return public_hash(hash_of(EQUIVALENCE_EQUAL, string)); }
 
+// Whether a walk through the pairs and vectors of the object would never end.
+bool smelt_is_circular(value object);
+
 #endif
