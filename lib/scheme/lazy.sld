@@ -11,8 +11,8 @@
   (import (smelt primitives) (smelt private syntax))
   (export delay delay-force force make-promise promise?)
   (begin
-    (define-record-type promise (new-promise state content) plain-promise?
-      (state promise-state set-promise-state!)
+    (define-record-type promise (new-promise %private-state content) plain-promise?
+      (%private-state promise-state set-promise-state!)
       (content promise-content set-promise-content!))
 
     (define-syntax delay

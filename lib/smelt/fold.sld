@@ -1,22 +1,23 @@
 ;; Sequences, each represented by its fold. A pipeline is a composition of procedures, which the
 ;; optimizer inlines into one loop as it would any other.
 ;;
-;; A fold is (lambda (step seed stop?) ...). `stop?` is a thunk that a source asks before each
-;; element, or #f if nothing later in the pipeline can end it early. So stopping needs no
-;; continuation, and costs nothing in a pipeline that never stops.
+;; A fold is (lambda (step seed stop?) ...). A source asks `stop?` of the result so far before each
+;; element. It is #f if nothing later in the pipeline can end it early. So stopping needs no
+;; continuation, and costs nothing in a pipeline that never stops. A stage that has a state pairs it
+;; with the result, so that a continuation which comes back finds the state that it left.
 ;;
 ;; A cursor is (lambda (receive) (receive start more? element advance)): a first state, and three
 ;; procedures of a state. The simple sources have one, which lets another loop step through them.
 (define-library (smelt fold)
   (import (scheme base) (scheme case-lambda) (only (smelt primitives) %fail-argument)
-          (smelt private checks) (smelt private tables))
+          (smelt private checks) (only (smelt private grouping) group-by))
   (export seq? seq-range list->seq vector->seq string->seq lines->seq make-seq
           seq-map seq-filter seq-flat-map seq-append seq-take seq-take-while seq-zip-with
           left right either seq-partition seq-group-with
           seq-fold seq->list seq->vector seq-for-each seq-group-by)
   (begin
-    (define-record-type seq (new-seq fold cursor) seq?
-      (fold seq-folder)
+    (define-record-type seq (new-seq %private-fold cursor) seq?
+      (%private-fold seq-folder)
       (cursor seq-cursor))
 
     (define (fold-of operation position object)
@@ -25,7 +26,7 @@
           (%fail-argument operation position "a sequence" object)))
 
     (define-syntax stopped?
-      (syntax-rules () ((_ stop?) (and stop? (stop?)))))
+      (syntax-rules () ((_ stop? result) (and stop? (stop? result)))))
 
     ;;; Sources
 
@@ -33,9 +34,9 @@
       (lambda (step seed stop?)
         (cursor (lambda (start more? element advance)
                   (let loop ((state start) (result seed))
-                    (if (and (not (stopped? stop?)) (more? state))
-                        (let ((result (step (element state) result)))
-                          (loop (advance state) result))
+                    (if (and (not (stopped? stop? result)) (more? state))
+                        (let* ((current (element state)) (next (advance state)))
+                          (loop next (step current result)))
                         result))))))
 
     (define (cursor->seq cursor) (new-seq (cursor-fold cursor) cursor))
@@ -80,7 +81,7 @@
         (%fail-argument 'lines->seq 1 "a textual input port" port))
       (lambda (step seed stop?)
         (let loop ((result seed))
-          (let ((line (if (stopped? stop?) (eof-object) (read-line port))))
+          (let ((line (if (stopped? stop? result) (eof-object) (read-line port))))
             (if (eof-object? line) result (loop (step line result)))))))
 
     (define (lines->seq port) (new-seq (lines-fold port) #f))
@@ -90,12 +91,12 @@
       (check-procedure 'make-seq 1 fold)
       (lambda (step seed stop?)
         (cond ((not stop?) (fold step seed))
-              ((stop?) seed)
+              ((stop? seed) seed)
               (else (call/cc
                      (lambda (leave)
                        (fold (lambda (element result)
                                (let ((result (step element result)))
-                                 (if (stop?) (leave result) result)))
+                                 (if (stop? result) (leave result) result)))
                              seed)))))))
 
     (define (make-seq fold) (new-seq (stoppable fold) #f))
@@ -155,23 +156,21 @@
     (define (taking fold count)
       (check-count 'seq-take 2 count)
       (lambda (step seed stop?)
-        (let ((wanted count))
-          (fold (lambda (element result)
-                  (set! wanted (- wanted 1))
-                  (step element result))
-                seed
-                (lambda () (or (<= wanted 0) (stopped? stop?)))))))
+        (cdr (fold (lambda (element progress)
+                     (cons (- (car progress) 1) (step element (cdr progress))))
+                   (cons count seed)
+                   (lambda (progress) (or (<= (car progress) 0) (stopped? stop? (cdr progress))))))))
 
     (define (seq-take seq count) (new-seq (taking (fold-of 'seq-take 1 seq) count) #f))
 
     (define (taking-while keep? fold)
       (check-procedure 'seq-take-while 1 keep?)
       (lambda (step seed stop?)
-        (let ((done? #f))
-          (fold (lambda (element result)
-                  (if (keep? element) (step element result) (begin (set! done? #t) result)))
-                seed
-                (lambda () (or done? (stopped? stop?)))))))
+        (cdr (fold (lambda (element progress)
+                     (let* ((result (cdr progress)) (done? (not (keep? element))))
+                       (cons done? (if done? result (step element result)))))
+                   (cons #f seed)
+                   (lambda (progress) (or (car progress) (stopped? stop? (cdr progress))))))))
 
     (define (seq-take-while keep? seq)
       (new-seq (taking-while keep? (fold-of 'seq-take-while 2 seq)) #f))
@@ -182,31 +181,33 @@
     (define (zipping combine fold cursor)
       (lambda (step seed stop?)
         (cursor (lambda (start more? element advance)
-                  (let ((state start))
-                    (fold (lambda (driven result)
-                            (let ((pulled (element state)))
-                              (set! state (advance state))
-                              (step (combine driven pulled) result)))
-                          seed
-                          (lambda () (or (stopped? stop?) (not (more? state))))))))))
+                  (cdr (fold (lambda (driven progress)
+                               (let* ((result (cdr progress))
+                                      (pulled (element (car progress)))
+                                      (state (advance (car progress))))
+                                 (cons state (step (combine driven pulled) result))))
+                             (cons start seed)
+                             (lambda (progress)
+                               (or (stopped? stop? (cdr progress))
+                                   (not (more? (car progress)))))))))))
 
-    ;; A cursor for any fold, which runs as a coroutine. A state is a promise of either (), or an
-    ;; element and the next state.
+    ;; A cursor for any fold, which runs as a coroutine. A state has a continuation of the fold. That
+    ;; takes the continuation of the consumer, and gives it either (), or an element and the fold's
+    ;; next continuation. Once asked, the state keeps that outcome instead.
     (define (coroutine-cursor fold)
+      (define (outcome state)
+        (let ((resume (vector-ref state 0)))
+          (when (procedure? resume) (vector-set! state 0 (call/cc resume))))
+        (vector-ref state 0))
+      (define (yield element consumer)
+        (call/cc (lambda (resume) (consumer (cons element resume)))))
       (lambda (receive)
-        (define consumer #f)
-        (define (pending resume) (cons #f resume))
-        (define (outcome state)
-          (unless (car state)
-            (set-car! state (call/cc (lambda (here) (set! consumer here) ((cdr state) #f))))
-            (set-cdr! state #f))
-          (car state))
-        (define (yield element result)
-          (call/cc (lambda (resume) (consumer (cons element (pending resume))))))
-        (receive (pending (lambda (ignored) (fold yield #f #f) (consumer '())))
+        ;; The fold's frames last as long as it does, so it starts here, where none under it can
+        ;; hold a state or an element.
+        (receive (vector (call/cc (lambda (return) ((fold yield (call/cc return) #f) '()))))
                  (lambda (state) (pair? (outcome state)))
                  (lambda (state) (car (outcome state)))
-                 (lambda (state) (cdr (outcome state))))))
+                 (lambda (state) (vector (cdr (outcome state)))))))
 
     (define (zipping-seqs combine first second)
       (check-procedure 'seq-zip-with 1 combine)
@@ -267,11 +268,5 @@
     (define (seq-group-by key step seed seq)
       (check-procedure 'seq-group-by 1 key)
       (check-procedure 'seq-group-by 2 step)
-      ((fold-of 'seq-group-by 4 seq)
-       (lambda (element table)
-         (table-update! 'seq-group-by table (key element)
-                        (lambda (result) (step element result))
-                        (lambda () seed))
-         table)
-       (make-equal-table)
-       #f))))
+      (let ((fold (fold-of 'seq-group-by 4 seq)))
+        (group-by key step seed (lambda (add groups) (fold add groups #f)))))))

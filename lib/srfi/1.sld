@@ -234,31 +234,37 @@
     ;;   (call selector extra ...)  calls the procedure on (selector list) of each, then the extras;
     ;;   (next argument ...)        goes round again, with the arguments for the variables;
     ;;   (last?)                    tells whether this is the last time round.
+    ;;
+    ;; The cdrs are taken before the body, so that no pair keeps its element alive during a call.
     (define-syntax walker
       (syntax-rules ()
         ((_ operation position (parameter ...) . details)
          (case-lambda
            ((procedure parameter ... list)
-            (walk-some operation procedure ((list position)) . details))
+            (walk-some operation procedure ((list rest position)) . details))
            ((procedure parameter ... left right)
-            (walk-some operation procedure ((left position) (right (+ position 1))) . details))
+            (walk-some operation procedure
+                       ((left left-rest position) (right right-rest (+ position 1))) . details))
            ((procedure parameter ... list . others)
             (walk-many operation procedure (cons list others) position . details))))))
 
     (define-syntax walk-some
       (syntax-rules ()
-        ((_ operation procedure ((list position) ...) (call next last?) (variable ...) body ending)
+        ((_ operation procedure ((list rest position) ...) (call next last?) (variable ...) body
+            ending)
          (begin
            (check-procedure operation 1 procedure)
            (let loop ((list list) ... variable ...)
-             (let-syntax ((call (syntax-rules ()
-                                  ((_ selector . extras) (procedure (selector list) ... . extras))))
-                          (next (syntax-rules ()
-                                  ((_ . arguments) (loop (cdr list) ... . arguments))))
-                          (last? (syntax-rules () ((_) (or (null? (cdr list)) ...)))))
-               (if (and (pair? list) ...)
-                   body
-                   (begin (check-end operation position list) ... ending))))))))
+             (if (and (pair? list) ...)
+                 (let ((rest (cdr list)) ...)
+                   (let-syntax ((call (syntax-rules ()
+                                        ((_ selector . extras)
+                                         (procedure (selector list) ... . extras))))
+                                (next (syntax-rules ()
+                                        ((_ . arguments) (loop rest ... . arguments))))
+                                (last? (syntax-rules () ((_) (or (null? rest) ...)))))
+                     body))
+                 (begin (check-end operation position list) ... ending)))))))
 
     (define-syntax walk-many
       (syntax-rules ()
@@ -266,14 +272,16 @@
          (begin
            (check-procedure operation 1 procedure)
            (let loop ((lists all) variable ...)
-             (let-syntax ((call (syntax-rules ()
-                                  ((_ selector . extras)
-                                   (apply procedure
-                                          (append (map selector lists) (list . extras))))))
-                          (next (syntax-rules ()
-                                  ((_ . arguments) (loop (rests lists) . arguments))))
-                          (last? (syntax-rules () ((_) (memq '() (rests lists))))))
-               (if (all-continue? operation position lists) body ending)))))))
+             (if (all-continue? operation position lists)
+                 (let ((later (rests lists)))
+                   (let-syntax ((call (syntax-rules ()
+                                        ((_ selector . extras)
+                                         (apply procedure
+                                                (append (map selector lists) (list . extras))))))
+                                (next (syntax-rules () ((_ . arguments) (loop later . arguments))))
+                                (last? (syntax-rules () ((_) (memq '() later)))))
+                     body))
+                 ending))))))
 
     (define (itself pair) pair)
 
@@ -293,7 +301,7 @@
     (define pair-fold-right
       (walker 'pair-fold-right 3 (seed) (call next last?) () (call itself (next)) seed))
 
-    ;; The procedure may change a pair's cdr, but `next` has read that before it is called.
+    ;; The procedure may change a pair's cdr, but that has been read before it is called.
     (define pair-fold
       (walker 'pair-fold 3 (seed) (call next last?) ((result seed))
               (next (call itself result))

@@ -1,10 +1,10 @@
 ;; SRFI 13, the string library. The names with `/shared` are the procedures that copy.
 (define-library (srfi 13)
-  (import (scheme base) (scheme case-lambda) (scheme char)
+  (import (scheme base) (scheme case-lambda) (except (scheme char) string-downcase string-upcase)
           (only (smelt primitives) %char-titlecase %fail-argument %search-for-char
                 %search-for-string)
-          (smelt private char-sets) (smelt private checks) (smelt private hashes)
-          (smelt private ranges))
+          (smelt private char-sets) (smelt private checks) (smelt private filling)
+          (smelt private hashes) (smelt private ranges))
   (export
    string? string-null? string-every string-any make-string string string-tabulate
    string->list list->string reverse-list->string string-join
@@ -107,9 +107,8 @@
     (define (string-tabulate char-at length)
       (check-procedure 'string-tabulate 1 char-at)
       (check-count 'string-tabulate 2 length)
-      (let ((result (make-string length)))
-        (do ((index 0 (+ index 1))) ((= index length) result)
-          (string-set! result index (checked-char 'string-tabulate (char-at index))))))
+      (fill-in-order (index 0 1 (= index length)) () (make-string length) string-copy string-set!
+                     (checked-char 'string-tabulate (char-at index))))
 
     (define (check-elements operation valid? description elements)
       (check-list operation 1 elements)
@@ -443,7 +442,8 @@
                 (restarts (make-vector (string-length pattern) -1)))
            (do ((index 1 (+ index 1))
                 (border 0 (kmp-step pattern restarts (string-ref pattern index) border same? 0)))
-               ((>= index (string-length pattern)) restarts)
+               ;; It is a copy, in case `same?` returns again.
+               ((>= index (string-length pattern)) (vector-copy restarts))
              (unless (and (= border 0) (same? (string-ref pattern index) (string-ref pattern 0)))
                (vector-set! restarts index border)))))))
 
@@ -506,6 +506,11 @@
       (let ((copy (part-of operation 1 text 2 range)))
         (change! copy)
         copy))
+
+    ;; Unlike those of R7RS, these map each character to one character.
+    (define (string-upcase text . range) (changed-copy 'string-upcase string-upcase! text range))
+    (define (string-downcase text . range)
+      (changed-copy 'string-downcase string-downcase! text range))
 
     (define (string-titlecase text . range)
       (changed-copy 'string-titlecase string-titlecase! text range))

@@ -1,7 +1,8 @@
-;; SRFI 132, sorting. There is one sort, a stable merge sort of vectors, which lists go through too.
+;; SRFI 132, sorting. The sort is a stable merge sort of vectors, which lists go through too.
 (define-library (srfi 132)
-  (import (scheme base) (scheme case-lambda) (smelt private checks) (smelt private ranges)
-          (only (smelt primitives) %fx+ %fx- %fx< %fx> %fx<= %fx>= %fxquotient))
+  (import (scheme base) (scheme case-lambda) (smelt private checks) (smelt private filling)
+          (smelt private ranges)
+          (only (smelt primitives) %can-capture? %fx+ %fx- %fx< %fx> %fx<= %fx>= %fxquotient))
   (export list-sorted? vector-sorted? list-sort (rename list-sort list-stable-sort) list-sort!
           (rename list-sort! list-stable-sort!) vector-sort (rename vector-sort vector-stable-sort)
           vector-sort! (rename vector-sort! vector-stable-sort!) list-merge list-merge!
@@ -67,16 +68,45 @@
                     (move! target start source start end))))))
       vector)
 
+    ;; Work that is done in place would be ruined if `less?` returned twice. So once a continuation
+    ;; has been captured, `in-place` runs to its end without asking more, and `afresh` starts over.
+    (define-syntax unless-captured
+      (syntax-rules ()
+        ((_ less? in-place afresh)
+         (let* ((mark (capture-mark))
+                (result (let ((less? (if (%can-capture?)
+                                         (lambda (left right)
+                                           (and (not (captured-since? mark)) (less? left right)))
+                                         less?)))
+                          in-place)))
+           (if (captured-since? mark) afresh result)))))
+
+    ;; Sorts the first `count` elements, which are at least one, and changes nothing.
+    (define (sort-pairs less? elements count)
+      (if (= count 1)
+          (list (car elements))
+          (let* ((half (quotient count 2)) (front (sort-pairs less? elements half)))
+            (merge-lists less? front (sort-pairs less? (list-tail elements half) (- count half))))))
+
+    ;; `copy` makes a new vector of the elements each time that it is evaluated.
+    (define-syntax sorted
+      (syntax-rules ()
+        ((_ less? copy)
+         (unless-captured less?
+                          (merge-sort! less? copy)
+                          (let ((elements (vector->list copy)))
+                            (list->vector (sort-pairs less? elements (length elements))))))))
+
     (define vector-sort
       (ranged-vector vector-sort (less?) vector () (start end)
         (check-procedure 'vector-sort 1 less?)
-        (merge-sort! less? (vector-copy vector start end))))
+        (sorted less? (vector-copy vector start end))))
 
     ;; It sorts a copy, so that an escape from `less?` loses no element.
     (define vector-sort!
       (ranged-vector vector-sort! (less?) vector () (start end)
         (check-procedure 'vector-sort! 1 less?)
-        (vector-copy! vector start (merge-sort! less? (vector-copy vector start end)))))
+        (vector-copy! vector start (sorted less? (vector-copy vector start end)))))
 
     (define (check-order-and-list operation less? elements)
       (check-procedure operation 1 less?)
@@ -84,13 +114,13 @@
 
     (define (list-sort less? elements)
       (check-order-and-list 'list-sort less? elements)
-      (vector->list (merge-sort! less? (list->vector elements))))
+      (vector->list (sorted less? (list->vector elements))))
 
     (define (list-sort! less? elements)
       (check-order-and-list 'list-sort! less? elements)
-      (let ((sorted (merge-sort! less? (list->vector elements))))
+      (let ((result (sorted less? (list->vector elements))))
         (do ((rest elements (cdr rest)) (index 0 (+ index 1))) ((null? rest) elements)
-          (set-car! rest (vector-ref sorted index)))))
+          (set-car! rest (vector-ref result index)))))
 
     (define (list-sorted? less? elements)
       (check-order-and-list 'list-sorted? less? elements)
@@ -106,14 +136,17 @@
 
     ;;; Merging
 
-    (define (list-merge less? left right)
-      (check-order-and-list 'list-merge less? left)
-      (check-list 'list-merge 3 right)
+    (define (merge-lists less? left right)
       (let loop ((left left) (right right))
         (cond ((null? left) right)
               ((null? right) left)
               ((less? (car right) (car left)) (cons (car right) (loop left (cdr right))))
               (else (cons (car left) (loop (cdr left) right))))))
+
+    (define (list-merge less? left right)
+      (check-order-and-list 'list-merge less? left)
+      (check-list 'list-merge 3 right)
+      (merge-lists less? left right))
 
     (define (list-merge! less? left right)
       (check-order-and-list 'list-merge! less? left)
@@ -140,9 +173,13 @@
                                              (vector-size operation (+ position 1) right))))
         (cond ((= i left-end) (vector-copy right j right-end))
               ((= j right-end) (vector-copy left i left-end))
-              (else (let ((result (make-vector (+ (- left-end i) (- right-end j)))))
-                      (merge-into! less? result 0 left i left-end right j right-end)
-                      result)))))
+              (else (unless-captured
+                     less?
+                     (let ((result (make-vector (+ (- left-end i) (- right-end j)))))
+                       (merge-into! less? result 0 left i left-end right j right-end)
+                       result)
+                     (list->vector (merge-lists less? (vector->list left i left-end)
+                                                (vector->list right j right-end))))))))
 
     (define (vector-merge less? left right . ranges)
       (merged 'vector-merge less? 2 left right 4 ranges))
@@ -163,9 +200,16 @@
               ((same? (car kept) (cadr kept)) (set-cdr! kept (cddr kept)) (loop kept))
               (else (loop (cdr kept))))))
 
+    (define (without-neighbor-dups same? elements)
+      (do ((rest elements (cdr rest))
+           (kept '() (if (and (pair? kept) (same? (car kept) (car rest)))
+                         kept
+                         (cons (car rest) kept))))
+          ((null? rest) (reverse kept))))
+
     (define (list-delete-neighbor-dups same? elements)
       (check-order-and-list 'list-delete-neighbor-dups same? elements)
-      (list-delete-neighbor-dups! same? (list-copy elements)))
+      (without-neighbor-dups same? elements))
 
     (define vector-delete-neighbor-dups!
       (ranged-vector vector-delete-neighbor-dups! (same?) vector () (start end)
@@ -181,8 +225,7 @@
     (define vector-delete-neighbor-dups
       (ranged-vector vector-delete-neighbor-dups (same?) vector () (start end)
         (check-procedure 'vector-delete-neighbor-dups 1 same?)
-        (let ((copy (vector-copy vector start end)))
-          (vector-copy copy 0 (vector-delete-neighbor-dups! same? copy)))))
+        (list->vector (without-neighbor-dups same? (vector->list vector start end)))))
 
     ;;; Selecting
 
@@ -245,9 +288,12 @@
       (case-lambda
         ((less? vector default) (vector-find-median less? vector default average))
         ((less? vector default mean)
-         (let* ((size (median-size 'vector-find-median less? vector mean))
-                (copy (vector-copy vector)))
-           (median size (lambda (rank) (vector-select! less? copy rank)) default mean)))))
+         (median (median-size 'vector-find-median less? vector mean)
+                 (lambda (rank)
+                   (unless-captured less?
+                                    (vector-select! less? (vector-copy vector) rank)
+                                    (vector-ref (vector-sort less? vector) rank)))
+                 default mean))))
 
     (define vector-find-median!
       (case-lambda

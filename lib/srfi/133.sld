@@ -1,7 +1,7 @@
 ;; SRFI 133, the vector library.
 (define-library (srfi 133)
   (import (scheme base) (scheme case-lambda) (only (smelt primitives) %fail-argument)
-          (smelt private checks) (smelt private ranges))
+          (smelt private checks) (smelt private filling) (smelt private ranges))
   (export make-vector vector vector-unfold vector-unfold-right vector-copy vector-reverse-copy
           vector-append vector-concatenate vector-append-subvectors vector? vector-empty? vector=
           vector-ref vector-length vector-fold vector-fold-right vector-map vector-map!
@@ -13,37 +13,27 @@
   (begin
     ;;; Making vectors
 
-    ;; Fills the indices from `from` by `step`, stopping at `stop`.
-    (define unfold-into!
-      (case-lambda
-        ((next vector from step stop)
-         (do ((index from (+ index step))) ((= index stop) vector)
-           (vector-set! vector index (next index))))
-        ((next vector from step stop seed)
-         (let loop ((index from) (seed seed))
-           (if (= index stop)
-               vector
-               (let-values (((element seed) (next index seed)))
-                 (vector-set! vector index element)
-                 (loop (+ index step) seed)))))
-        ((next vector from step stop . seeds)
-         (let loop ((index from) (seeds seeds))
-           (if (= index stop)
-               vector
-               (let-values (((element . seeds) (apply next index seeds)))
-                 (vector-set! vector index element)
-                 (loop (+ index step) seeds)))))))
-
-    ;; `target` checks the parameters, so it is evaluated first.
+    ;; Fills the indices from `from` by `step`, stopping at `stop`. `target` checks the parameters,
+    ;; so it is evaluated first. `copy` is for `fill-in-order`.
     (define-syntax unfolder
       (syntax-rules ()
-        ((_ (next parameter ...) target from step stop)
+        ((_ (next parameter ...) target copy from step stop)
          (case-lambda
-           ((next parameter ...) (let ((vector target)) (unfold-into! next vector from step stop)))
+           ((next parameter ...)
+            (let ((vector target))
+              (fill-in-order (index from step (= index stop)) () vector copy vector-set!
+                             (next index))))
            ((next parameter ... seed)
-            (let ((vector target)) (unfold-into! next vector from step stop seed)))
+            (let ((vector target))
+              (fill-in-order (index from step (= index stop)) ((seed seed)) vector copy vector-set!
+                             (next index seed))))
            ((next parameter ... . seeds)
-            (let ((vector target)) (apply unfold-into! next vector from step stop seeds)))))))
+            (let ((vector target))
+              (fill-in-order (index from step (= index stop)) ((seeds seeds)) vector copy vector-set!
+                             (let-values (((element . seeds) (apply next index seeds)))
+                               (values element seeds)))))))))
+
+    (define (in-place vector) vector)
 
     (define (vector-to-unfold operation next length)
       (check-procedure operation 1 next)
@@ -56,16 +46,17 @@
       vector)
 
     (define vector-unfold
-      (unfolder (next length) (vector-to-unfold 'vector-unfold next length) 0 1 length))
+      (unfolder (next length) (vector-to-unfold 'vector-unfold next length) vector-copy
+                0 1 length))
     (define vector-unfold-right
-      (unfolder (next length) (vector-to-unfold 'vector-unfold-right next length)
+      (unfolder (next length) (vector-to-unfold 'vector-unfold-right next length) vector-copy
                 (- length 1) -1 -1))
     (define vector-unfold!
       (unfolder (next vector start end) (checked-target 'vector-unfold! next vector start end)
-                start 1 end))
+                in-place start 1 end))
     (define vector-unfold-right!
       (unfolder (next vector start end) (checked-target 'vector-unfold-right! next vector start end)
-                (- end 1) -1 (- start 1)))
+                in-place (- end 1) -1 (- start 1)))
 
     (define vector-reverse-copy
       (ranged-vector vector-reverse-copy () vector () (start end)
@@ -221,15 +212,17 @@
                      ((negative? order) (loop (+ middle 1) high))
                      (else (loop low middle)))))))
 
-    ;; Those that fail are stored from the end backward, and then turned round.
+    ;; Those that fail are stored from the end backward, and then turned round. That waits for all
+    ;; the verdicts, in case `keep?` returns twice.
     (define (vector-partition keep? vector)
       (check-procedure 'vector-partition 1 keep?)
       (let* ((size (vector-size 'vector-partition 2 vector))
+             (verdicts (vector-map keep? vector))
              (result (make-vector size)))
         (let loop ((index 0) (kept 0))
           (if (< index size)
               (let* ((element (vector-ref vector index))
-                     (kept? (keep? element)))
+                     (kept? (vector-ref verdicts index)))
                 (vector-set! result (if kept? kept (- size 1 (- index kept))) element)
                 (loop (+ index 1) (if kept? (+ kept 1) kept)))
               (begin (vector-reverse! result kept)

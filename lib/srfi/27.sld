@@ -7,7 +7,8 @@
           random-source-randomize! random-source-state-ref random-source-state-set! random-source?)
   (begin
     ;; The state is the last three values of each of two recurrences, the newest first.
-    (define-record-type random-source (new-source state) random-source? (state source-state))
+    (define-record-type random-source (new-source %private-state) random-source?
+      (%private-state source-state))
 
     (define first-modulus 4294967087)
     (define second-modulus 4294944443)

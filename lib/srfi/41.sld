@@ -10,7 +10,8 @@
           stream-match stream-of stream-range stream-ref stream-reverse stream-scan stream-take
           stream-take-while stream-unfold stream-unfolds stream-zip)
   (begin
-    (define-record-type <stream> (make-stream promise) stream? (promise stream-promise))
+    (define-record-type <stream> (make-stream %private-promise) stream?
+      (%private-promise stream-promise))
 
     (define stream-null (make-stream (make-promise '())))
 
@@ -288,10 +289,11 @@
 
     (define (stream-for-each visit source . others)
       (check-streams 'stream-for-each 3 others)
-      (do ((rests (cons (after-procedure 'stream-for-each visit source) others)
-                  (map stream-cdr rests)))
-          ((not (all-continue? rests)))
-        (apply visit (map stream-car rests))))
+      (let loop ((rests (cons (after-procedure 'stream-for-each visit source) others)))
+        (when (all-continue? rests)
+          (let ((next (map stream-cdr rests)))
+            (apply visit (map stream-car rests))
+            (loop next)))))
 
     (define stream->list
       (case-lambda

@@ -26,7 +26,7 @@
 
     (define-record-type test-runner (blank-runner) test-runner?
       ;; An association list from each kind of result to how often it has come.
-      (counts runner-counts set-runner-counts!)
+      (%private-counts runner-counts set-runner-counts!)
       ;; The innermost first.
       (groups runner-groups set-runner-groups!)
       (skips runner-skips set-runner-skips!)

@@ -16,7 +16,8 @@
     (define (reduce-list operation position step seed list)
       (let loop ((rest list) (result seed))
         (if (pair? rest)
-            (unless-reduced (result (step result (car rest))) (loop (cdr rest) result))
+            (let ((next (cdr rest)))
+              (unless-reduced (result (step result (car rest))) (loop next result)))
             (begin (check-end operation position rest) result))))
 
     (define-syntax indexed-reducer

@@ -1,7 +1,8 @@
 ;; The optional arguments of the vector primitives, and mapping over vectors and strings.
 (define-library (smelt private vectors)
   (import (smelt primitives) (smelt private syntax) (smelt private numbers) (smelt private text)
-          (smelt private lists) (only (smelt private ranges) part-of))
+          (smelt private lists) (only (smelt private filling) fill-in-order)
+          (only (smelt private ranges) part-of))
   (export make-vector string-for-each string-map vector->list vector-copy vector-copy! vector-fill!
           vector-for-each vector-map)
   (begin
@@ -86,22 +87,11 @@
                ((>= index end))
              (visit index))))))
 
-    ;; The result is filled in place. If `element` returns a second time, the count that goes with
-    ;; the result has moved on, and the work continues in a copy: earlier results must not change.
     (define-syntax tabulate
       (syntax-rules ()
         ((_ length element make copy store!)
          (let ((end length))
-           (let loop ((index 0) (result (make end)) (filled (and (%can-capture?) (vector 0))))
-             (if (>= index end)
-                 result
-                 (let* ((object (element index))
-                        (first-time? (or (not (%can-capture?)) (eq? (vector-ref filled 0) index)))
-                        (result (if first-time? result (copy result)))
-                        (filled (if first-time? filled (vector index))))
-                   (store! result index object)
-                   (when (%can-capture?) (vector-set! filled 0 (+ index 1)))
-                   (loop (+ index 1) result filled))))))))
+           (fill-in-order (index 0 1 (>= index end)) () (make end) copy store! (element index))))))
 
     (define (store-mapped-character! string index object)
       (if (char? object)

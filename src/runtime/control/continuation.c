@@ -5,6 +5,7 @@
 #include "runtime/data/pair.h"
 
 value smelt_hooks[HOOK_COUNT];
+size_t smelt_captures;
 
 // A continuation's slots are the parts of the dynamic environment, the frames and the region.
 enum { FRAMES_SLOT = DYNAMIC_COUNT, REGION_SLOT, SLOT_COUNT };
@@ -28,6 +29,7 @@ static value call_continuation(value continuation, value result) {
 }
 
 value smelt_capture_continuation(void) {
+  smelt_captures++;
   value continuation = allocate_procedure((Code)call_continuation, 1, SLOT_COUNT);
   value *slots = procedure_slots(continuation);
   for (size_t part = 0; part < DYNAMIC_COUNT; part++) slots[part] = smelt.dynamic[part];

@@ -39,6 +39,11 @@ INLINE value boxed_parameter_value(value key) { return parameter_value(key, box_
 bool smelt_set_parameter(value key, value contents);
 
 INLINE bool can_capture(void) { return true; }
+
+// How many continuations have been captured so far.
+extern size_t smelt_captures;
+INLINE value capture_count(void) { return make_index(smelt_captures); }
+
 value smelt_call_with_continuation(value receiver);
 
 // For the driver: `smelt.frames` and the dynamic environment as a procedure, and back.

@@ -3,7 +3,7 @@
 ;; rest.
 (define-library (smelt private arrays bulk)
   (import (scheme base) (scheme case-lambda) (only (smelt primitives) %fail-argument %fx+)
-          (only (srfi 1) fold) (smelt private checks) (smelt private arrays intervals)
+          (only (srfi 1) fold) (smelt private checks) (smelt private filling) (smelt private arrays intervals)
           (smelt private arrays storage) (smelt private arrays core) (smelt private arrays rows))
   (export array-map array-for-each array-fold-left array-fold-right array-reduce array-any
           array-every array->list array->vector array-assign! array-copy array-copy!
@@ -206,11 +206,14 @@
                 (write (draft-body draft) column element)
                 (set-draft-count! draft (%fx+ count 1))
                 draft))))
-        (with-body target
-                   (draft-body (fold-rows operation (array-domain target)
-                                          (cons target (leaves-of source))
-                                          (make-draft (body target) 0)
-                                          prepare)))))
+        ;; While a continuation may still use the draft, the caller must not be able to change it.
+        (let* ((mark (capture-mark))
+               (draft (fold-rows operation (array-domain target) (cons target (leaves-of source))
+                                 (make-draft (body target) 0) prepare)))
+          (with-body target
+                     (draft-body (if (captured-since? mark)
+                                     (redraft draft target (draft-count draft))
+                                     draft))))))
 
     (define (copy operation source options) (copy-with operation source options (kernel-of source)))
     (define (array-copy source . options) (copy 'array-copy source options))))

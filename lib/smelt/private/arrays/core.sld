@@ -3,7 +3,7 @@
 (define-library (smelt private arrays core)
   (import (scheme base) (scheme case-lambda) (only (smelt primitives) %fail-argument)
           (only (srfi 1) every) (smelt private checks) (smelt private arrays intervals)
-          (smelt private arrays storage) (only (smelt private control) make-settable-parameter))
+          (smelt private arrays storage))
   (export specialized-array-default-safe? specialized-array-default-mutable? make-array array?
           array-domain array-getter array-dimension mutable-array? array-setter array-freeze!
           array-empty? make-specialized-array make-specialized-array-from-data
@@ -16,9 +16,9 @@
     ;; The element at the lower bounds is at `offset` in the body, and a step along an axis moves by
     ;; its stride. Every access is checked, whatever `safe?` says.
     (define-record-type specialized-array
-      (make-specialized domain class body offset strides mutable? safe?)
+      (make-specialized %private-domain class body offset strides mutable? safe?)
       specialized?
-      (domain specialized-domain)
+      (%private-domain specialized-domain)
       (class class)
       (body body)
       (offset offset)
@@ -26,15 +26,16 @@
       (mutable? specialized-mutable? set-specialized-mutable!)
       (safe? specialized-safe?))
 
-    (define-record-type generalized-array (make-generalized domain getter setter) generalized?
-      (domain generalized-domain)
+    (define-record-type generalized-array (make-generalized %private-domain getter setter)
+      generalized?
+      (%private-domain generalized-domain)
       (getter generalized-getter)
       (setter generalized-setter set-generalized-setter!))
 
     ;; The result of `array-map`. Its kernel is (lambda (open) reader), where a reader is a
     ;; procedure from a column to an element, and `open` gives a reader for an operand.
-    (define-record-type mapped-array (make-mapped domain operands kernel) mapped?
-      (domain mapped-domain)
+    (define-record-type mapped-array (make-mapped %private-domain operands kernel) mapped?
+      (%private-domain mapped-domain)
       (operands mapped-operands)
       (kernel mapped-kernel))
 
@@ -87,7 +88,7 @@
       object)
 
     (define (boolean-parameter name initial)
-      (make-settable-parameter initial (lambda (object) (checked-boolean name 1 object))))
+      (make-parameter initial (lambda (object) (checked-boolean name 1 object))))
 
     (define specialized-array-default-safe? (boolean-parameter 'specialized-array-default-safe? #f))
     (define specialized-array-default-mutable?

@@ -12,9 +12,10 @@
           storage-class-direct?)
   (begin
     (define-record-type storage-class
-      (new-class getter setter checker maker copier length default data? data->body direct?)
+      (new-class %private-getter setter checker maker copier length default data? data->body
+                 direct?)
       storage-class?
-      (getter storage-class-getter)
+      (%private-getter storage-class-getter)
       (setter storage-class-setter)
       (checker storage-class-checker)
       (maker storage-class-maker)

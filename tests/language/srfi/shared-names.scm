@@ -1,0 +1,16 @@
+;; Where two SRFIs, or a SRFI and R7RS, give one name different meanings, each library has its own.
+(import (scheme base) (scheme write) (prefix (scheme char) r7rs:) (prefix (srfi 13) srfi-13:)
+        (srfi 69) (prefix (srfi 125) srfi-125:))
+(include "../syntax/support/show.scm")
+
+(define (merged merge!)
+  (hash-table->alist (merge! (alist->hash-table '((both . old) (first . 1)))
+                             (alist->hash-table '((second . 2) (both . new))))))
+(show (merged hash-table-merge!) (merged srfi-125:hash-table-merge!))
+; expect: (((both . new) (first . 1) (second . 2)) ((both . old) (first . 1) (second . 2)))
+(show (< (hash 'key 3) 3) (= (srfi-125:hash 'key 3) (srfi-125:hash 'key))
+      (= (srfi-125:hash '(1)) (srfi-125:hash '(1.0))))
+; expect: (#t #t #t)
+(show (r7rs:string-upcase "Maß") (srfi-13:string-upcase "Maß") (srfi-13:string-upcase "Maße" 1 3)
+      (r7rs:string-downcase "ΟΔΟΣ") (srfi-13:string-downcase "ΟΔΟΣ"))
+; expect: ("MASS" "MAß" "Aß" "οδος" "οδοσ")
