@@ -1,8 +1,8 @@
 ;; SRFI 64, test suites.
 (define-library (srfi 64)
   (import (scheme base) (scheme case-lambda) (scheme eval) (scheme read) (scheme write)
-          (only (smelt primitives) %fail-argument) (smelt private checks)
-          (only (smelt private control) make-settable-parameter))
+          (only (smelt primitives) %fail-argument %note-failed-test!) (smelt private checks)
+          (only (smelt private core) %source-place))
   (export
    test-begin test-end test-group test-group-with-cleanup test-assert test-eq test-eqv test-equal
    test-approximate test-error test-read-eval-string test-apply test-with-runner
@@ -85,14 +85,14 @@
                    test-on-final-simple))
 
     (define test-runner-current
-      (make-settable-parameter
+      (make-parameter
        #f
        (lambda (runner)
          (when runner (check-argument 'test-runner-current 1 test-runner? "a test runner" runner))
          runner)))
 
     (define test-runner-factory
-      (make-settable-parameter
+      (make-parameter
        test-runner-simple
        (lambda (factory) (check-procedure 'test-runner-factory 1 factory) factory)))
 
@@ -289,13 +289,18 @@
 
     ;;; Tests
 
-    ;; (passes? runner) evaluates the test's expressions. A test fails if that raises.
-    (define (run-test name form passes?)
+    ;; (passes? runner) evaluates the test's expressions. A test fails if that raises. The place is
+    ;; a list of a file, a line and a column, or #f.
+    (define (run-test name form place passes?)
       (let ((runner (runner-for (car form))))
         (test-result-clear runner)
         (set-runner-name! runner (or name ""))
         (when name (test-result-set! runner 'test-name name))
         (test-result-set! runner 'source-form form)
+        (when place
+          (for-each (lambda (property part) (test-result-set! runner property part))
+                    '(source-file source-line source-column)
+                    place))
         (let* ((selection (runner-selection runner))
                (skipped? (or (and selection (not (selection runner)))
                              (any-matches? (runner-skips runner) runner)))
@@ -320,14 +325,14 @@
       (syntax-rules ()
         ((_ expression) (test-assert #f expression))
         ((_ name expression)
-         (run-test name '(test-assert expression)
+         (run-test name '(test-assert expression) (%source-place)
                    (lambda (runner) (noted runner 'actual-value expression))))))
 
     (define-syntax test-with
       (syntax-rules ()
         ((_ keyword same? expected expression) (test-with keyword same? #f expected expression))
         ((_ keyword same? name expected expression)
-         (run-test name '(keyword expected expression)
+         (run-test name '(keyword expected expression) (%source-place)
                    (lambda (runner)
                      (let* ((wanted (noted runner 'expected-value expected))
                             (actual (noted runner 'actual-value expression)))
@@ -356,7 +361,7 @@
         ((_ expression) (test-error #f #t expression))
         ((_ type expression) (test-error #f type expression))
         ((_ name type expression)
-         (run-test name '(test-error type expression)
+         (run-test name '(test-error type expression) (%source-place)
                    (lambda (runner)
                      (raises? runner (noted runner 'expected-error type)
                               (lambda () expression)))))))
@@ -394,6 +399,11 @@
     (define (test-on-test-end-simple runner)
       (let ((kind (test-result-kind runner)))
         (when (memq kind '(fail xpass))
+          (%note-failed-test!)
+          (when (test-result-ref runner 'source-file)
+            (for-each (lambda (property) (display (test-result-ref runner property)) (display ":"))
+                      '(source-file source-line source-column))
+            (display " "))
           (display (if (eq? kind 'fail) "FAIL" "XPASS"))
           (if (equal? (test-runner-test-name runner) "")
               (newline)
@@ -402,12 +412,14 @@
                     '(source-form expected-value actual-value actual-error)))))
 
     (define (test-on-bad-count-simple runner actual expected)
+      (%note-failed-test!)
       (print "The group has " actual " tests, but should have " expected))
 
     (define (test-on-bad-end-name-simple runner begin-name end-name)
       (error "test-end: the name is not that of the group:" end-name begin-name))
 
     (define (test-on-final-simple runner)
+      (when (> (+ (count-of runner 'fail) (count-of runner 'xpass)) 0) (%note-failed-test!))
       (for-each (lambda (kind label)
                   (when (or (eq? kind 'pass) (> (count-of runner kind) 0))
                     (print "# of " label " " (count-of runner kind))))

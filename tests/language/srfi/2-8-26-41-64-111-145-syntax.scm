@@ -32,7 +32,11 @@
 (test-group "group" (test-assert #f))
 (test-group-with-cleanup "files" (define name 'log) (test-eq 'log name) (show name))
 ; expect: (log)
+;; The place of a failure depends on how this file was named, and 64-failures.scm tests it.
+(test-runner-on-test-begin! (test-runner-current)
+                            (lambda (runner) (test-result-remove runner 'source-file)))
 (test-eqv "sum" 5 (+ 2 2))
+; status: 1
 ; expect: FAIL sum
 ; expect:   source-form: (test-eqv 5 (+ 2 2))
 ; expect:   expected-value: 5
