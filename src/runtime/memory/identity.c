@@ -29,13 +29,15 @@ uint64_t smelt_identity(value object) {
   return latest;
 }
 
-// A card is all young or all old, so those of the collected objects can be dropped whole.
+// A card is all young or all old, so those of the collected objects can be dropped whole. An old
+// object that has only just been given its code is among the young ones, but keeps its card.
 void smelt_move_identity_codes(Survival survival) {
   __auto_type table = &smelt_heap.identified;
   size_t kept = survival.is_full ? 0 : smelt_heap.old_identified_count;
   for (size_t index = kept; index < table->count; index++) {
-    IdentityCard **card = identity_card_of(table->items[index].object);
-    if (!*card) continue;
+    value object = table->items[index].object;
+    IdentityCard **card = identity_card_of(object);
+    if (!*card || !(survival.is_full || is_young_address(bits_of(object)))) continue;
     free(*card);
     *card = NULL;
     smelt_heap.identity_card_count--;
