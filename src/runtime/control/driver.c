@@ -148,7 +148,7 @@ static value drive(value result) {
   }
 }
 
-value smelt_run(value procedure, size_t count, const value *arguments) {
+value smelt_run_within(value *winders, value procedure, size_t count, const value *arguments) {
   // Finding the budget takes a system call, which each callback from C would otherwise pay for.
   static size_t stack_budget;
   if (!stack_budget) {
@@ -160,15 +160,21 @@ value smelt_run(value procedure, size_t count, const value *arguments) {
   value *outer = smelt_hold(smelt_capture_continuation());
   uintptr_t outer_stack_limit = smelt.true_stack_limit;
   smelt.stack_limit = smelt.true_stack_limit = (uintptr_t)__builtin_frame_address(0) - stack_budget;
-  smelt.frames = smelt.dynamic[DYNAMIC_WINDERS] = smelt.dynamic[DYNAMIC_HANDLERS] = NIL;
+  smelt.frames = smelt.dynamic[DYNAMIC_HANDLERS] = NIL;
+  smelt.dynamic[DYNAMIC_WINDERS] = *winders;
 
   smelt_reserve_arguments(smelt.argument_count = count);
   if (count) memmove(smelt.arguments, arguments, count * sizeof(value));
   value result = drive(smelt_call_with_arguments(procedure));
 
+  *winders = smelt.dynamic[DYNAMIC_WINDERS];
   smelt_failed_frames = smelt.frames;
   smelt.stack_limit = smelt.true_stack_limit = outer_stack_limit;
   smelt_reinstate_continuation(*outer);
   smelt_release(outer);
   return result;
+}
+
+value smelt_run(value procedure, size_t count, const value *arguments) {
+  return smelt_run_within(&(value){NIL}, procedure, count, arguments);
 }

@@ -134,5 +134,8 @@ COLD value smelt_reject_at(SiteNumber site, value culprit);
 // its end. The collector may run. If it raises something that it does not handle, the result is
 // FAILED, with that as the recorded failure and its trace in `smelt_failed_frames`.
 value smelt_run(value procedure, size_t count, const value *arguments);
+// The same within the extents of `dynamic-wind` that `winders` lists. That is read at the start,
+// and at the end is given the extents that the call was still in.
+value smelt_run_within(value *winders, value procedure, size_t count, const value *arguments);
 
 #endif
