@@ -44,6 +44,8 @@ static bool make_constant(Program *program, const bool *is_chosen) {
         if (node->op == OP_CLOSURE && is_chosen[node->function->index]) {
           node->op = OP_FUNCTION;
           node->block = NULL;
+          note_change(function);
+          note_change(node->function);
           has_changed = true;
         } else {
           block->body.items[kept++] = node;
@@ -177,6 +179,7 @@ static void close_function(Conversion *conversion, Function *function) {
   Nodes needs = conversion->needs[function->index];
   Node *closure = function->reference;
   bool has_closure = closure->op == OP_CLOSURE;
+  note_change(function);
   if (has_closure) {
     function->self = new_node(program, OP_SELF, function->origin);
     function->reference = new_node(program, OP_FUNCTION, function->origin);

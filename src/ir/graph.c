@@ -21,6 +21,8 @@ static void visit_block(Program *program, Function *function, Block *block, unsi
 }
 
 void order_blocks(Program *program, Function *function) {
+  if (function->analyses & ANALYSIS_ORDER) return;
+  function->analyses |= ANALYSIS_ORDER;
   Blocks *blocks = &function->blocks;
   blocks->count = 0;
   visit_block(program, function, function->entry, fresh_mark(program));
@@ -49,6 +51,9 @@ static void number_tree(Block *block, unsigned *clock) {
 }
 
 void find_dominators(Program *program, Function *function) {
+  if (function->analyses & ANALYSIS_DOMINATORS) return;
+  order_blocks(program, function);
+  function->analyses |= ANALYSIS_DOMINATORS;
   Arena scratch = {0};
   Digraph graph = block_graph(&scratch, function);
   unsigned *dominators = find_immediate_dominators(&graph);
@@ -62,21 +67,26 @@ void find_dominators(Program *program, Function *function) {
   arena_free(&scratch);
 }
 
+// Marks the later blocks from which this one can be reached. If it starts from the first loop head
+// that is not yet marked, those are exactly the blocks on cycles through that head (Kosaraju 1978).
+static void mark_loop(Block *block, const Block *head) {
+  if (block->is_in_loop || block->index < head->index) return;
+  block->is_in_loop = true;
+  FOR_EACH (predecessor, block->predecessors) mark_loop(predecessor, head);
+}
+
 bool find_loops(Function *function) {
-  bool has_loop = false;
+  if (function->analyses & ANALYSIS_LOOPS) return function->has_loops;
+  order_blocks(function->program, function);
+  function->analyses |= ANALYSIS_LOOPS;
+  function->has_loops = false;
+  FOR_EACH (block, function->blocks) block->is_in_loop = false;
   FOR_EACH (block, function->blocks) {
-    block->is_in_loop = false;
-    has_loop |= block->is_loop_head;
+    if (!block->is_loop_head) continue;
+    mark_loop(block, block);
+    function->has_loops = true;
   }
-  if (!has_loop) return false;
-  Arena scratch = {0};
-  Digraph graph = block_graph(&scratch, function);
-  Components components = find_components(&graph);
-  FOR_EACH (component, components)
-    FOR_EACH (index, component.vertices)
-      function->blocks.items[index]->is_in_loop = component.is_cycle;
-  arena_free(&scratch);
-  return true;
+  return function->has_loops;
 }
 
 Nodes number_nodes(Arena *arena, Function *function) {

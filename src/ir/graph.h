@@ -1,4 +1,7 @@
-// Analyses of a function's blocks. Their results are in the blocks, until the edges change.
+// Analyses of a function's blocks. Their results are kept in the blocks. Code that is about to read
+// a result asks for its analysis first, which costs nothing unless the edges have changed since the
+// last time. A change does not erase the results, so a pass can go on reading the old ones while it
+// rewrites. Running an analysis again overwrites the `mark` of the blocks.
 #ifndef SMELT_IR_GRAPH_H
 #define SMELT_IR_GRAPH_H
 
@@ -8,7 +11,7 @@
 // `predecessors` and `is_loop_head`. Every cycle goes through a loop head.
 void order_blocks(Program *program, Function *function);
 
-// These need the blocks in order.
+// These put the blocks in order too.
 void find_dominators(Program *program, Function *function);
 // Sets `is_in_loop`, and tells whether any block is.
 bool find_loops(Function *function);

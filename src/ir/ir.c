@@ -38,12 +38,15 @@ Node *add_parameter(Program *program, Block *block, value name) {
   parameter->name = name;
   parameter->block = block;
   PUSH(program->arena, block->parameters, parameter);
+  note_change(block->function);
   return parameter;
 }
 
 Function *new_function(Program *program, value name, const Origin *origin) {
   Function *function = NEW(program->arena, Function);
-  *function = (Function){.id = ++program->last_id, .name = name, .origin = origin};
+  *function =
+      (Function){.program = program, .id = ++program->last_id, .name = name, .origin = origin};
+  note_new_edges(function);
   function->entry = new_block(program, function);
   function->reference = new_node(program, OP_FUNCTION, origin);
   function->reference->function = function;
@@ -67,6 +70,41 @@ Origin *copy_origin(Program *program, const Origin *origin, const Origin *pendin
 void add_operand(Program *program, Node *node, Node *added) {
   PUSH(program->arena, node->operands, added);
   added->uses++;
+  note_node_change(node);
+}
+
+void set_operand(Node *node, size_t index, Node *used) {
+  node->operands.items[index] = used;
+  used->uses++;
+  note_node_change(node);
+}
+
+void set_primitive(Node *node, PrimitiveId id) {
+  node->primitive = &primitives[id];
+  note_node_change(node);
+}
+
+bool prove(Node *node, unsigned bits) {
+  if ((node->proven & bits) == bits) return false;
+  node->proven |= bits;
+  note_node_change(node);
+  return true;
+}
+
+void place_node(Program *program, Block *block, Node *node) {
+  node->block = block;
+  PUSH(program->arena, block->body, node);
+  note_change(block->function);
+}
+
+void add_target(Program *program, Block *block, Block *target) {
+  PUSH(program->arena, block->targets, target);
+  note_new_edges(block->function);
+}
+
+void set_target(Block *block, size_t index, Block *target) {
+  block->targets.items[index] = target;
+  note_new_edges(block->function);
 }
 
 Nodes copy_nodes(Program *program, Nodes nodes) {
@@ -85,7 +123,7 @@ static Node *new_operation(Program *program, Block *block, Op op, const Origin *
 
 Node *append_node(Program *program, Block *block, Op op, const Origin *origin, Nodes operands) {
   Node *node = new_operation(program, block, op, origin, operands);
-  PUSH(program->arena, block->body, node);
+  place_node(program, block, node);
   return node;
 }
 
@@ -103,6 +141,7 @@ Node *set_exit(Program *program, Block *block, Op op, const Origin *origin, Node
   block->targets =
       (Blocks){arena_copy(program->arena, targets.items, targets.count * sizeof(void *)),
                targets.count, targets.count};
+  note_new_edges(block->function);
   return block->exit = new_operation(program, block, op, origin, operands);
 }
 
@@ -119,13 +158,19 @@ Node *append_list(Program *program, Block *block, const Origin *origin, Nodes el
   return tail;
 }
 
-void remove_node(Nodes *nodes, size_t index) {
+static void remove_node(Nodes *nodes, size_t index) {
   for (nodes->count--; index < nodes->count; index++) nodes->items[index] = nodes->items[index + 1];
 }
 
+void remove_operand(Node *node, size_t index) {
+  remove_node(&node->operands, index);
+  note_node_change(node);
+}
+
 void remove_parameter(Block *block, size_t index) {
+  note_change(block->function);
   remove_node(&block->parameters, index);
-  FOR_EACH (predecessor, block->predecessors) remove_node(&predecessor->exit->operands, index);
+  FOR_EACH (predecessor, block->predecessors) remove_operand(predecessor->exit, index);
 }
 
 uint32_t function_arity(const Function *function) {
@@ -137,11 +182,13 @@ uint32_t function_arity(const Function *function) {
 void give_tag(Program *program, Function *function) {
   function->arity = function_arity(function);
   function->tag = make_index(++program->last_tag);
+  note_change(function);
 }
 
 void make_direct(Program *program, Block *block, Function *callee) {
   Node *call = block->exit;
   call->function = callee;
+  note_change(block->function);
   if (!callee->has_rest) return;
   size_t first = callee->entry->parameters.count;
   Node *rest = append_list(program, block, call->origin, operands_from(call, first),
@@ -162,6 +209,7 @@ Block *split_block(Program *program, Block *block, size_t first) {
   block->body.count = first;
   block->exit = NULL;
   block->targets = NO_BLOCKS;
+  note_new_edges(block->function);
   return rest;
 }
 
@@ -193,7 +241,8 @@ Block *split_edge(Program *program, Block *block, size_t target_index) {
   Block *middle = new_block(program, block->function);
   middle->is_cold = block->is_cold || block->targets.items[target_index]->is_cold;
   forward_to(program, middle, block->targets.items[target_index], block->exit->origin);
-  return block->targets.items[target_index] = middle;
+  set_target(block, target_index, middle);
+  return middle;
 }
 
 Block *add_entry(Program *program, Function *function) {
@@ -206,12 +255,20 @@ Block *add_entry(Program *program, Function *function) {
 
 unsigned count_operations(const Program *program, const Function *function, bool with_nested) {
   unsigned count = 0;
-  FOR_EACH (block, function->blocks)
-    FOR_EACH_NODE (node, block) {
-      count += node->op != OP_JUMP && node->op != OP_RETURN && node->op != OP_UNREACHABLE;
-      if (node->op == OP_CLOSURE && with_nested && !program->is_closed)
-        count += node->function->size;
-    }
+  bool adds_nested = with_nested && !program->is_closed;
+  if (function->analyses & ANALYSIS_CONTENTS) {
+    if (adds_nested)
+      FOR_EACH (link, function->contents.links)
+        if (!link.is_operand && link.node->op == OP_CLOSURE) count += link.node->function->size;
+    return count + function->contents.operations;
+  }
+  FOR_EACH (block, function->blocks) {
+    Op exit = block->exit->op;
+    count += block->body.count + (exit != OP_JUMP && exit != OP_RETURN && exit != OP_UNREACHABLE);
+    if (adds_nested)
+      FOR_EACH (node, block->body)
+        if (node->op == OP_CLOSURE) count += node->function->size;
+  }
   return count;
 }
 

@@ -17,6 +17,10 @@
 // conversion that includes the functions whose `closure` operations it dominates, and consecutive
 // `closure` operations may refer to one another. A call is an exit too, whose target takes the
 // result, so two calls return to the same place exactly when they have the same target.
+//
+// What is found out about a function is kept until that function changes, and passes skip the
+// functions that have not changed. So code is changed only through the functions declared here,
+// which note the change. A pass that does write a field itself must call `note_change`.
 #ifndef SMELT_IR_IR_H
 #define SMELT_IR_IR_H
 
@@ -30,6 +34,9 @@ typedef struct Function Function;
 typedef ARRAY(Node *) Nodes;
 typedef ARRAY(Block *) Blocks;
 typedef ARRAY(Function *) Functions;
+
+// A point in a program's history: the number of changes that had been made to it by then.
+typedef uint64_t Moment;
 
 // A procedure of the source, as backtraces and profiles name it.
 typedef struct {
@@ -65,6 +72,7 @@ typedef struct {
   bool is_read;
   Nodes writers;  // its stores, and the loads that empty a register
   unsigned index; // among the program's globals
+  unsigned mark;
 } Global;
 
 typedef enum {
@@ -132,7 +140,7 @@ struct Node {
   // If set, every use of this node means that one. `operand` looks through it.
   Node *replacement;
   // Counted by `sweep_program`: all uses, and those by a direct call of it or an OP_FREE.
-  // In between, `uses` may be too high but never too low.
+  // In between, `uses` may be too high but never too low. Constants are not counted.
   unsigned uses, calls;
   // Scratch, each valid only within one pass.
   unsigned index, mark;
@@ -149,18 +157,41 @@ struct Block {
   bool is_cold; // it is expected to run rarely
 
   // Kept by the analyses in graph.h.
-  unsigned index, mark;
+  unsigned index;
   Blocks predecessors;
   Block *dominator;
   Blocks dominated;
   unsigned preorder, postorder; // in the dominator tree
   bool is_loop_head, is_in_loop;
-  // Scratch.
-  unsigned edges_in;
-  Block *copy;
+  // Scratch, valid only within one pass.
+  unsigned mark;
 };
 
+// The analyses whose results are kept with a function.
+typedef enum {
+  ANALYSIS_ORDER = 1 << 0, // this and the next two are in graph.h, and depend only on the edges
+  ANALYSIS_DOMINATORS = 1 << 1,
+  ANALYSIS_LOOPS = 1 << 2,
+  ANALYSIS_CONTENTS = 1 << 3, // the function has been swept, and has its `contents`
+} KeptAnalysis;
+
+// A place where a function refers to something outside itself.
+typedef struct {
+  // An operation that names a function, a global or a field that it assigns; or an operand that is
+  // neither a constant nor one of the function's own nodes.
+  Node *node;
+  bool is_operand;
+} OutsideLink;
+
+// All that the rest of the program needs to know of a function's operations.
+typedef struct {
+  ARRAY(OutsideLink) links; // in the order of the blocks, with an operand once for each use
+  ARRAY(PrimitiveId) primitives;
+  unsigned operations; // as `count_operations` counts them, without nested functions
+} Contents;
+
 struct Function {
+  struct Program *program;
   unsigned id;
   value name;
   const Origin *origin;
@@ -180,9 +211,14 @@ struct Function {
   // may be several OP_CLOSUREs, and this is an OP_FUNCTION that is used only if `self` is NULL.
   Node *reference;
   Node *self;
-  Blocks blocks; // in reverse postorder, as of the last `order_blocks`
+  Blocks blocks;  // in reverse postorder, as of the last `order_blocks`
+  bool has_loops; // as of the last `find_loops`
+
+  Moment changed_at;
+  unsigned analyses; // the set of those that still hold
 
   // Kept by `sweep_program`.
+  Contents contents;
   unsigned index, mark;
   unsigned size;     // in operations, with the functions nested in it
   bool is_recursive; // every cycle of references has at least one function marked so
@@ -208,6 +244,10 @@ typedef struct Program {
   ARRAY(Global *) globals;
   bool uses_primitive[PRIMITIVE_COUNT]; // all of them, if the program is open
   Map mutable_fields;                   // see `is_field_mutable`
+  Moment facts_changed_at;              // when one of those two last lost a member
+
+  Moment now;
+  Map last_runs; // see optimize/tools/revisit.h
 
   struct Journal *journal;           // NULL unless the passes are to say what they do
   ARRAY(const struct Step *) blamed; // the places that `%reject-call` takes, numbered from 1
@@ -218,7 +258,24 @@ typedef struct Program {
   unsigned last_id, last_mark, last_tag;
 } Program;
 
-// Building.
+// Building and changing.
+
+// Says that the function's operations or parameters, or the facts about them, have changed.
+static inline void note_change(Function *function) {
+  function->changed_at = ++function->program->now;
+  function->analyses &= ~ANALYSIS_CONTENTS;
+}
+
+// Says that its blocks or their targets have changed too.
+static inline void note_new_edges(Function *function) {
+  note_change(function);
+  function->analyses = 0;
+}
+
+// The same as `note_change`, for the function that holds the node, if there is one.
+static inline void note_node_change(const Node *node) {
+  if (node->block) note_change(node->block->function);
+}
 
 Node *new_node(Program *program, Op op, const Origin *origin);
 Node *constant_node(Program *program, value constant);
@@ -230,6 +287,14 @@ Global *new_global(Program *program, value name);
 // `pending` may be NULL.
 Origin *copy_origin(Program *program, const Origin *origin, const Origin *pending);
 void add_operand(Program *program, Node *node, Node *added);
+void set_operand(Node *node, size_t index, Node *used);
+void set_primitive(Node *node, PrimitiveId id);
+// Adds bits to `proven`, and tells whether any of them is new.
+bool prove(Node *node, unsigned bits);
+// Puts an existing operation at the end of the block's body. The caller takes it out of any other.
+void place_node(Program *program, Block *block, Node *node);
+void add_target(Program *program, Block *block, Block *target);
+void set_target(Block *block, size_t index, Block *target);
 
 // A list of nodes or blocks in place: NODES(left, right).
 #define ITEMS(list, type, ...)                                                                     \
@@ -250,7 +315,7 @@ Node *set_jump(Program *program, Block *block, const Origin *origin, Block *targ
 // Appends the pairs of a list, and returns its first.
 Node *append_list(Program *program, Block *block, const Origin *origin, Nodes elements, Node *tail);
 
-void remove_node(Nodes *nodes, size_t index);
+void remove_operand(Node *node, size_t index);
 // Takes a parameter out of a block, and its arguments out of the jumps from `predecessors`.
 void remove_parameter(Block *block, size_t index);
 // Sets `tag` and `arity`. Tags given in a row are consecutive.
@@ -280,13 +345,20 @@ static inline Node *resolve(Node *node) {
 }
 
 static inline void replace_node(Node *node, Node *replacement) {
+  note_node_change(node);
   node->replacement = replacement;
   replacement->uses += node->uses;
   if (replacement->name == FALSE && replacement->block) replacement->name = node->name;
 }
 
 static inline Node *operand(Node *node, size_t index) {
-  return node->operands.items[index] = resolve(node->operands.items[index]);
+  Node **used = &node->operands.items[index];
+  if ((*used)->replacement) {
+    // The node that was replaced may belong to a function around this one.
+    note_node_change(node);
+    *used = resolve(*used);
+  }
+  return *used;
 }
 
 static inline Nodes operands_from(const Node *node, size_t first) {

@@ -22,6 +22,9 @@ typedef struct {
 
 static inline bool is_only(Type type, KindSet kinds) { return (type.kinds & ~kinds) == 0; }
 static inline bool is_exactly(Type type, KindSet kinds) { return type.kinds == kinds; }
+static inline bool is_same_type(Type left, Type right) {
+  return left.kinds == right.kinds && left.record == right.record && left.hints == right.hints;
+}
 static inline Type narrow_type(Type type, KindSet kinds) {
   type.kinds &= kinds;
   return type;

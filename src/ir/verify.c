@@ -127,6 +127,8 @@ static void define(Verifier *verifier, Node *node, size_t place) {
 }
 
 const char *verify_program(Program *program) {
+  const char *stale = verify_kept_analyses(program);
+  if (stale) return stale;
   FOR_EACH (function, program->functions) find_dominators(program, function);
   Verifier verifier = {program, fresh_mark(program), NULL};
   FOR_EACH (function, program->functions) {

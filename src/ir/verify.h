@@ -8,4 +8,7 @@
 // the rule that is broken.
 const char *verify_program(Program *program);
 
+// The part of that which compares the analyses kept with each function against fresh ones.
+const char *verify_kept_analyses(Program *program);
+
 #endif

@@ -129,9 +129,10 @@ static bool run_rows(Program *program, size_t first, size_t end, const PipelineO
   for (const Pass *pass = &passes[first]; pass < &passes[end]; pass++) {
     if (is_disabled(pass, options) || pass->schedule == (has_changed ? IF_UNCHANGED : IF_CHANGED))
       continue;
-    if (!pass->run(program)) continue;
-    has_changed = true;
-    finish_pass(program, pass->name, options);
+    Moment start = program->now;
+    has_changed |= pass->run(program);
+    // A pass may have only prepared for a change that it then did not make.
+    if (program->now > start) finish_pass(program, pass->name, options);
   }
   return has_changed;
 }

@@ -12,7 +12,7 @@ static bool replace_uses(Block *block, const Node *replaced, Node *replacement) 
   FOR_EACH_NODE (node, block)
     FOR_EACH (used, node->operands) {
       if (used != replaced) continue;
-      node->operands.items[used_index] = replacement;
+      set_operand(node, used_index, replacement);
       has_changed = true;
     }
   return has_changed;
@@ -45,7 +45,7 @@ static bool hold_library_calls(Program *program) {
       Block *after = new_block(program, function);
       set_exit(program, after, OP_RETURN, block->exit->origin,
                NODES(add_parameter(program, after, FALSE)), NO_BLOCKS);
-      PUSH(program->arena, block->targets, after);
+      add_target(program, block, after);
       block->exit->is_held = has_changed = true;
     }
   return has_changed;

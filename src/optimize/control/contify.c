@@ -21,7 +21,8 @@ typedef struct {
   Program *program;
   Arena arena;
   Blocks continuations;
-  Digraph tree; // of dominators
+  unsigned *own_sizes; // by function: its operations, and those of the functions merged into it
+  Digraph tree;        // of dominators
   unsigned *sizes;
   bool *is_shared;
   unsigned *homes; // by function: the vertex that it returns like, which is its own if it stays
@@ -35,30 +36,36 @@ static Block *continuation_at(const Contifier *contifier, unsigned vertex) {
   return vertex >= first ? contifier->continuations.items[vertex - first] : NULL;
 }
 
+// An edge of the graph, before the number of vertices is known.
+typedef struct {
+  unsigned from, to;
+} Edge;
+
 static Digraph call_graph(Contifier *contifier) {
   Program *program = contifier->program;
-  unsigned mark = fresh_mark(program);
-  FOR_EACH (function, program->functions)
-    FOR_EACH (block, function->blocks) {
-      Block *target =
-          block->exit->function && block->targets.count ? block->targets.items[0] : NULL;
-      if (!target || target->mark == mark) continue;
-      target->mark = mark;
-      target->edges_in = (unsigned)(1 + program->functions.count + contifier->continuations.count);
-      PUSH(&contifier->arena, contifier->continuations, target);
-    }
-  Digraph graph =
-      new_digraph(&contifier->arena, 1 + program->functions.count + contifier->continuations.count);
-  FOR_EACH (continuation, contifier->continuations) add_edge(&graph, 0, continuation->edges_in);
+  Arena *arena = &contifier->arena;
+  unsigned vertex_count = 1 + (unsigned)program->functions.count;
+  ARRAY(Edge) edges = {0};
   FOR_EACH (function, program->functions) {
-    if (function->escapes) add_edge(&graph, 0, function_vertex(function));
-    FOR_EACH (block, function->blocks)
-      if (block->exit->function)
-        add_edge(&graph,
-                 block->targets.count ? block->targets.items[0]->edges_in
-                                      : function_vertex(function),
-                 function_vertex(block->exit->function));
+    if (function->escapes) PUSH(arena, edges, (Edge){0, function_vertex(function)});
+    unsigned *vertices = NEW_ARRAY(arena, unsigned, function->blocks.count); // by block index
+    FOR_EACH (link, function->contents.links) {
+      const Node *call = link.node;
+      if (call->op != OP_CALL) continue;
+      unsigned from = function_vertex(function);
+      FOR_EACH (target, call->block->targets) {
+        if (!vertices[target->index]) {
+          vertices[target->index] = vertex_count++;
+          PUSH(arena, contifier->continuations, target);
+          PUSH(arena, edges, (Edge){0, vertices[target->index]});
+        }
+        from = vertices[target->index];
+      }
+      PUSH(arena, edges, (Edge){from, function_vertex(call->function)});
+    }
   }
+  Digraph graph = new_digraph(arena, vertex_count);
+  FOR_EACH (edge, edges) add_edge(&graph, edge.from, edge.to);
   return graph;
 }
 
@@ -73,7 +80,7 @@ static void move_subtree(Contifier *contifier, unsigned vertex, unsigned home, F
   Function *function = contifier->program->functions.items[vertex - 1];
   contifier->hosts[function->index] = host->index;
   contifier->homes[function->index] = home;
-  host->size += function->size;
+  contifier->own_sizes[host->index] += contifier->own_sizes[function->index];
   FOR_EACH (child, contifier->tree.successors[vertex]) move_subtree(contifier, child, home, host);
 }
 
@@ -88,10 +95,11 @@ static void choose_homes(Contifier *contifier, unsigned home) {
   unsigned bound = FUNCTION_SIZE_MAX;
   FOR_EACH (child, contifier->tree.successors[home])
     if (functions.items[child - 1]->reference->op == OP_CLOSURE) bound = 3 * FUNCTION_SIZE_MAX;
-  bool all_fit = host->size + contifier->sizes[home] <= bound;
+  bool all_fit = contifier->own_sizes[host->index] + contifier->sizes[home] <= bound;
   FOR_EACH (child, contifier->tree.successors[home]) {
-    unsigned size = functions.items[child - 1]->size + contifier->sizes[child];
-    if (all_fit || (!contifier->is_shared[child] && host->size + size <= bound))
+    unsigned size = contifier->own_sizes[child - 1] + contifier->sizes[child];
+    if (all_fit ||
+        (!contifier->is_shared[child] && contifier->own_sizes[host->index] + size <= bound))
       move_subtree(contifier, child, home, host);
     else
       choose_homes(contifier, child);
@@ -114,8 +122,7 @@ static void find_shared(Contifier *contifier, const Digraph *graph, const unsign
 static void measure_tree(Contifier *contifier, unsigned vertex) {
   FOR_EACH (child, contifier->tree.successors[vertex]) {
     measure_tree(contifier, child);
-    contifier->sizes[vertex] +=
-        contifier->sizes[child] + contifier->program->functions.items[child - 1]->size;
+    contifier->sizes[vertex] += contifier->sizes[child] + contifier->own_sizes[child - 1];
   }
 }
 
@@ -136,7 +143,9 @@ static void rewrite(Contifier *contifier, Function *function) {
         set_jump(contifier->program, block, exit->origin, callee->entry, operands_from(exit, 1));
     if (callee->self) add_operand(contifier->program, jump, operand(exit, 0));
   }
-  if (!function->self || !moves(contifier, function)) return;
+  if (!moves(contifier, function)) return;
+  note_new_edges(function);
+  if (!function->self) return;
   // Its closures remain, as mere holders of its free variables.
   if (!function->tag) give_tag(contifier->program, function);
   replace_node(function->self, add_parameter(contifier->program, function->entry, FALSE));
@@ -146,11 +155,12 @@ bool contify(Program *program) {
   Contifier contifier = {.program = program};
   size_t count = program->functions.count;
   contifier.homes = NEW_ARRAY(&contifier.arena, unsigned, count);
+  contifier.own_sizes = NEW_ARRAY(&contifier.arena, unsigned, count);
   contifier.hosts = NEW_ARRAY(&contifier.arena, unsigned, count);
   FOR_EACH (function, program->functions) {
     contifier.homes[function->index] = function_vertex(function);
     contifier.hosts[function->index] = function->index;
-    function->size = count_operations(program, function, false);
+    contifier.own_sizes[function->index] = count_operations(program, function, false);
   }
 
   Digraph graph = call_graph(&contifier);
@@ -166,13 +176,12 @@ bool contify(Program *program) {
   }
 
   bool *is_merged = NEW_ARRAY(&contifier.arena, bool, count);
-  FOR_EACH (function, program->functions) is_merged[function->index] = moves(&contifier, function);
-  note_pending_calls(program, is_merged);
-
   bool has_changed = false;
-  FOR_EACH (function, program->functions) {
-    rewrite(&contifier, function);
-    has_changed |= moves(&contifier, function);
+  FOR_EACH (function, program->functions)
+    has_changed |= is_merged[function->index] = moves(&contifier, function);
+  if (has_changed) {
+    note_pending_calls(program, is_merged);
+    FOR_EACH (function, program->functions) rewrite(&contifier, function);
   }
   arena_free(&contifier.arena);
   return has_changed;

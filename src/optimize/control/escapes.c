@@ -83,9 +83,9 @@ static void make_returns(Escapes *escapes, Blocks blocks, const Node *continuati
     const Node *next = next_holder(block, continuation);
     if (next) {
       call->function = twin_of(escapes, call->function, next);
-      call->operands.items[0] = call->function->reference;
+      set_operand(call, 0, call->function->reference);
       FOR_EACH (used, call->operands)
-        if (used == continuation) call->operands.items[used_index] = constant_node(program, FALSE);
+        if (used == continuation) set_operand(call, used_index, constant_node(program, FALSE));
     } else if (calls_only(block, continuation)) {
       Node *result = append_primitive(program, block, PRIMITIVE_smelt_values, call->origin,
                                       operands_from(call, 1));

@@ -77,7 +77,7 @@ static void merge_group(Program *program, Functions members, const Nodes *caller
       set_jump(program, arm, origin, member->entry,
                (Nodes){entry->parameters.items + 1, argument_count(member), 0});
       if (state) add_operand(program, dispatch, constant_node(program, make_index(state - 1)));
-      PUSH(program->arena, entry->targets, arm);
+      add_target(program, entry, arm);
     }
     leave_stub(program, member, machine, state);
   }

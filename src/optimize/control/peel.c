@@ -25,6 +25,7 @@ static Function *copy_function(Program *program, Function *function) {
   Function *copy = new_function(program, function->name, function->origin);
   if (function->self) copy->self = copy_node(program, function->self, NULL);
   copy->entry = clone_body(program, function, copy, copy->self, NULL).items[0];
+  note_new_edges(copy);
   order_blocks(program, copy);
   return copy;
 }

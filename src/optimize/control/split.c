@@ -97,7 +97,7 @@ static Block *return_instead(Program *program, Function *piece, Blocks blocks, B
       NO_BLOCKS);
   FOR_EACH (block, blocks)
     FOR_EACH (target, block->targets)
-      if (target == next) block->targets.items[target_index] = leaving;
+      if (target == next) set_target(block, target_index, leaving);
   return arriving;
 }
 
@@ -116,7 +116,7 @@ static bool cut(Program *program, Block *top, Block *next) {
   FOR_EACH (block, blocks)
     FOR_EACH_NODE (node, block)
       FOR_EACH (used, node->operands)
-        if (used->mark == mark) node->operands.items[used_index] = used->copy;
+        if (used->mark == mark) set_operand(node, used_index, used->copy);
 
   Block *after = next ? return_instead(program, piece, blocks, next, &nowhere) : NULL;
   Node *call = set_exit(program, top, OP_CALL, &nowhere, NODES(piece->reference),
@@ -138,7 +138,6 @@ static void cut_long_blocks(Program *program, Function *function) {
       set_jump(program, block, origin, split_block(program, block, index), NO_NODES);
       end = index;
     }
-  order_blocks(program, function);
 }
 
 // The arms of one switch could not be parted. Several in a row can.
@@ -155,7 +154,7 @@ static void cut_long_switches(Program *program, Function *function) {
                    (Blocks){block->targets.items + kept, CASES_PER_PART + 1, 0});
       Nodes cases = operands_from(whole, kept + 1);
       FOR_EACH (constant, cases) add_operand(program, part, constant);
-      block->targets.items[kept] = rest;
+      set_target(block, kept, rest);
       whole->operands.count = block->targets.count = kept + 1;
     }
   }

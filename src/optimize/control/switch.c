@@ -6,6 +6,7 @@
 // Nothing but the tests lies between them, and tests have no effects, so their order does not
 // matter.
 #include "optimize/passes.h"
+#include "optimize/tools/revisit.h"
 #include "runtime/data/record.h"
 
 enum { CASES_MIN = 3 };
@@ -74,14 +75,19 @@ static bool make_switch(Program *program, Block *block, unsigned absorbed, bool 
   return true;
 }
 
-static bool make_switches(Program *program, bool with_records) {
+static bool make_switches(Program *program, Moment since, bool with_records) {
   bool has_changed = false;
   unsigned absorbed = fresh_mark(program);
   FOR_EACH (function, program->functions)
-    FOR_EACH (block, function->blocks)
-      has_changed |= make_switch(program, block, absorbed, with_records);
+    if (has_changed_since(function, since))
+      FOR_EACH (block, function->blocks)
+        has_changed |= make_switch(program, block, absorbed, with_records);
   return has_changed;
 }
 
-bool switch_on_constants(Program *program) { return make_switches(program, false); }
-bool switch_on_records(Program *program) { return make_switches(program, true); }
+bool switch_on_constants(Program *program) {
+  return make_switches(program, start_run(program, switch_on_constants), false);
+}
+bool switch_on_records(Program *program) {
+  return make_switches(program, start_run(program, switch_on_records), true);
+}

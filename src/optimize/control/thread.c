@@ -9,6 +9,7 @@
 // become join points. A loop head is threaded only if every way in settles it, as in a machine that
 // dispatches on a state variable; otherwise this would just unroll.
 #include "optimize/passes.h"
+#include "optimize/tools/revisit.h"
 #include "optimize/tools/ssa.h"
 
 enum { COPIED_OPERATIONS_MAX = 6 };
@@ -65,15 +66,17 @@ static bool thread_function(Program *program, Function *function) {
         if (settles(predecessor->exit, block->exit)) PUSH(program->arena, jumping, predecessor);
   FOR_EACH (block, jumping) {
     program->inlining_fuel -= COPIED_OPERATIONS_MAX;
-    block->targets.items[0] = copy_block(program, block->targets.items[0]);
+    set_target(block, 0, copy_block(program, block->targets.items[0]));
   }
   if (jumping.count) repair_definitions(program, function);
   return jumping.count > 0;
 }
 
 bool thread_jumps(Program *program) {
+  Moment since = start_run(program, thread_jumps);
   bool has_changed = false;
   FOR_EACH (function, program->functions)
-    if (program->inlining_fuel > 0) has_changed |= thread_function(program, function);
+    if (program->inlining_fuel > 0 && has_changed_since(function, since))
+      has_changed |= thread_function(program, function);
   return has_changed;
 }

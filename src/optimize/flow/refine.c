@@ -39,7 +39,10 @@ static void refine_node(Flow *flow, Node *node) {
     Type types[TYPED_OPERANDS_MAX];
     for (size_t index = 0; index < node->operands.count && index < TYPED_OPERANDS_MAX; index++)
       types[index] = abstract_of(flow, node->operands.items[index]).type;
-    if (is_generic_arithmetic(node)) node->is_total |= arithmetic_cannot_fail(node, types);
+    if (is_generic_arithmetic(node) && !node->is_total && arithmetic_cannot_fail(node, types)) {
+      node->is_total = true;
+      note_node_change(node);
+    }
     if (!never_finishes(node, types))
       change.replacement = fold_operation(flow->program, node, types);
   } else if (node->op == OP_BRANCH) {
@@ -53,7 +56,7 @@ static void refine_node(Flow *flow, Node *node) {
 static void apply_change(Program *program, Change change) {
   Node *node = change.node;
   if (change.callee) {
-    if (!change.callee->self) node->operands.items[0] = change.callee->reference;
+    if (!change.callee->self) set_operand(node, 0, change.callee->reference);
     make_direct(program, node->block, change.callee);
   } else if (node->op == OP_BRANCH) {
     Block *taken = node->block->targets.items[change.replacement->constant == FALSE];
@@ -89,35 +92,46 @@ static void find_deep_comparisons(Flow *flow, Node *node) {
 
 static void record_facts(Flow *flow, Node *node) {
   Abstract abstract = flow->cells[node->index];
-  if (node->op != OP_CLOSURE) node->type = abstract.type;
+  Type type = node->op == OP_CLOSURE ? node->type : abstract.type;
   Space *space = abstract.space ? find_space(abstract.space) : NULL;
-  node->lacks_identity = space && !(space->compared & abstract.type.kinds) &&
-                         !(space->may_change_or_cycle && abstract.type.kinds & KINDS(PAIR));
+  bool lacks_identity = space && !(space->compared & abstract.type.kinds) &&
+                        !(space->may_change_or_cycle && abstract.type.kinds & KINDS(PAIR));
+  if (!is_same_type(type, node->type) || lacks_identity != node->lacks_identity)
+    note_node_change(node);
+  node->type = type;
+  node->lacks_identity = lacks_identity;
   Node *constant = node->replacement ? NULL : sole_value(flow->program, abstract);
   if (constant && (node->op == OP_PARAMETER || !has_effect(node))) replace_node(node, constant);
 }
 
-// The operations after one that never finishes stay, for the simplifier to drop.
+// Drops all but the first operations of the block, after which control never goes on.
+static void cut_short(Program *program, Block *block, size_t kept, const Origin *origin) {
+  if (block->body.count == kept && block->exit->op == OP_UNREACHABLE) return;
+  block->body.count = kept;
+  set_exit(program, block, OP_UNREACHABLE, origin, NO_NODES, NO_BLOCKS);
+}
+
 static void refine_block(Flow *flow, Block *block) {
   Program *program = flow->program;
   FOR_EACH (parameter, block->parameters) record_facts(flow, parameter);
   FOR_EACH (node, block->body) {
-    if (flow->cells[node->index].type.kinds) {
+    if (flow->cells[node->index].type.kinds)
       record_facts(flow, node);
-      continue;
-    }
-    block->body.count = node_index + 1;
-    set_exit(program, block, OP_UNREACHABLE, node->origin, NO_NODES, NO_BLOCKS);
+    else
+      cut_short(program, block, node_index + 1, node->origin);
   }
-  if (block->exit->op == OP_CALL && block->targets.count &&
-      block->targets.items[0]->mark != flow->reached) {
-    Block *nowhere = block->targets.items[0] = new_block(program, block->function);
-    add_parameter(program, nowhere, FALSE);
-    set_exit(program, nowhere, OP_UNREACHABLE, block->exit->origin, NO_NODES, NO_BLOCKS);
-  }
+  if (block->exit->op != OP_CALL || !block->targets.count) return;
+  const Block *after = block->targets.items[0];
+  if (after->mark == flow->reached || (!after->body.count && after->exit->op == OP_UNREACHABLE))
+    return;
+  Block *nowhere = new_block(program, block->function);
+  add_parameter(program, nowhere, FALSE);
+  set_exit(program, nowhere, OP_UNREACHABLE, block->exit->origin, NO_NODES, NO_BLOCKS);
+  set_target(block, 0, nowhere);
 }
 
 bool refine_by_flow(Program *program) {
+  Moment start = program->now;
   Flow *flow = analyze_flow(program);
   changes.items = NULL;
   changes.count = changes.capacity = 0;
@@ -129,8 +143,7 @@ bool refine_by_flow(Program *program) {
     const Summary *summary = summary_of(flow, function);
     function->result = summary->result.type;
     if (!summary->is_reached) {
-      function->entry->body.count = 0;
-      set_exit(program, function->entry, OP_UNREACHABLE, function->origin, NO_NODES, NO_BLOCKS);
+      cut_short(program, function->entry, 0, function->origin);
       continue;
     }
     FOR_EACH (block, function->blocks)
@@ -139,5 +152,5 @@ bool refine_by_flow(Program *program) {
   FOR_EACH (change, changes)
     if (!change.node->replacement) apply_change(program, change);
   free_flow(flow);
-  return true;
+  return program->now > start;
 }

@@ -119,7 +119,7 @@ static Block *make_resume(Coroutine *coroutine) {
     if (coroutine->resumptions.count == 1) return arm;
     if (resumption_index)
       add_operand(program, dispatch, constant_node(program, make_index(resumption_index - 1)));
-    PUSH(program->arena, resume->targets, arm);
+    add_target(program, resume, arm);
   }
   return resume;
 }
@@ -224,7 +224,7 @@ static void join_loops(Pipe *pipe) {
     set_exit(program, never, OP_UNREACHABLE, pipe->take->origin, NO_NODES, NO_BLOCKS);
     FOR_EACH (target, pipe->after->predecessors.items[0]->targets)
       if (target == pipe->after)
-        pipe->after->predecessors.items[0]->targets.items[target_index] = never;
+        set_target(pipe->after->predecessors.items[0], target_index, never);
     asking->body.count--;
     replace_node(pipe->take, element);
     replace_node(pipe->container, zero(pipe));
@@ -342,7 +342,6 @@ bool fuse(Program *program) {
       }
       if (program->journal) note_no_fusion(&pipe);
     }
-    order_blocks(program, function);
   }
   arena_free(&arena);
   return has_changed;

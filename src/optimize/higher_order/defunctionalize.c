@@ -41,17 +41,17 @@ static Function *make_apply(Program *program, const Union *space, size_t count, 
     if (!function_accepts(member, count)) continue;
     Block *arm = new_block(program, apply);
     Node *call = set_exit(program, arm, OP_CALL, nowhere, operands, NO_BLOCKS);
-    if (!member->self) call->operands.items[0] = member->reference;
+    if (!member->self) set_operand(call, 0, member->reference);
     make_direct(program, arm, member);
     add_operand(program, dispatch, constant_node(program, member->tag));
-    PUSH(program->arena, entry->targets, arm);
+    add_target(program, entry, arm);
   }
   Block *otherwise = new_block(program, apply);
   otherwise->is_cold = true;
   append_primitive(program, otherwise, PRIMITIVE_smelt_reject_call, nowhere,
                    NODES(procedure, constant_node(program, make_index(count)), place));
   set_exit(program, otherwise, OP_UNREACHABLE, nowhere, NO_NODES, NO_BLOCKS);
-  PUSH(program->arena, entry->targets, otherwise);
+  add_target(program, entry, otherwise);
   if (entry->targets.count == 1) set_jump(program, entry, nowhere, otherwise, NO_NODES);
   return apply;
 }

@@ -32,13 +32,12 @@ static Global *global_for(Globalizer *globalizer, Node *variable) {
   Node *store = new_node(program, OP_STORE, block->exit->origin);
   store->global = global;
   add_operand(program, store, variable);
-  store->block = block;
   Nodes body = block->body;
   block->body = NO_NODES;
-  if (variable->op == OP_PARAMETER) PUSH(program->arena, block->body, store);
+  if (variable->op == OP_PARAMETER) place_node(program, block, store);
   FOR_EACH (node, body) {
     PUSH(program->arena, block->body, node);
-    if (node == variable) PUSH(program->arena, block->body, store);
+    if (node == variable) place_node(program, block, store);
   }
   return global;
 }
@@ -58,7 +57,8 @@ static void close_over_globals(Globalizer *globalizer, Function *function, const
           close_over_globals(globalizer, used->function, top);
           continue;
         }
-        Node *load = node->operands.items[used_index] = new_node(program, OP_LOAD, node->origin);
+        Node *load = new_node(program, OP_LOAD, node->origin);
+        set_operand(node, used_index, load);
         load->global = global_for(globalizer, used);
         load->name = used->name;
         load->block = block;

@@ -29,7 +29,8 @@ static void split_function(Program *program, Function *outer, Nodes calls,
   outer->entry = entry;
   outer->blocks = NO_BLOCKS;
   inner->reference->op = OP_CLOSURE;
-  PUSH(program->arena, entry->body, inner->reference);
+  entry->function = outer;
+  place_node(program, entry, inner->reference);
   PUSH(program->arena, outer->blocks, entry);
 
   Nodes parameters = inner->entry->parameters;
@@ -47,6 +48,7 @@ static void split_function(Program *program, Function *outer, Nodes calls,
   }
   FOR_EACH (call, calls) {
     Nodes arguments = operands_from(call, 1);
+    note_node_change(call);
     call->function = inner;
     call->operands = copy_nodes(program, NODES(inner->reference));
     FOR_EACH (argument, arguments)

@@ -97,6 +97,7 @@ static void rewrite_operands(Unboxing *unboxing, Node *node) {
     const Channel *destination = destination_of(unboxing, node, used_index);
     const Channel *source = unboxed_channel(unboxing, used);
     Node *object = stand_in(unboxing, used);
+    if (source || (destination && destination->shape)) note_node_change(node);
     if (destination && destination->shape) {
       for (size_t field = 0; field < field_count(destination->shape); field++)
         PUSH(program->arena, rewritten,
@@ -105,7 +106,7 @@ static void rewrite_operands(Unboxing *unboxing, Node *node) {
     }
     if (source && !only_inspects(node, used_index, source->shape)) {
       object = copy_node(program, object, node->block);
-      PUSH(program->arena, node->block->body, object);
+      place_node(program, node->block, object);
     }
     PUSH(program->arena, rewritten, object);
   }
@@ -136,7 +137,8 @@ static void receive_fields(Unboxing *unboxing, Block *block, Channel *result) {
   Block *target = block->targets.items[0];
   bool is_used = unboxed_channel(unboxing, target->parameters.items[0]) != NULL;
   if (!is_used && field_count(result->shape) < 2) return;
-  Block *receiver = block->targets.items[0] = new_block(program, block->function);
+  Block *receiver = new_block(program, block->function);
+  set_target(block, 0, receiver);
   Node *first = add_parameter(program, receiver, FALSE);
   Node *jump = set_jump(program, receiver, block->exit->origin, target, NO_NODES);
   for (size_t field = 0; field < field_count(result->shape); field++) {

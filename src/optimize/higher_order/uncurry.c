@@ -62,10 +62,9 @@ static Function *make_twin(Program *program, Function *original) {
     Nodes body = closure->block->body;
     closure->block->body = NO_NODES;
     twin->reference->op = OP_CLOSURE;
-    twin->reference->block = closure->block;
     FOR_EACH (node, body) {
       PUSH(program->arena, closure->block->body, node);
-      if (node == closure) PUSH(program->arena, closure->block->body, twin->reference);
+      if (node == closure) place_node(program, closure->block, twin->reference);
     }
   }
   return original->uncurried = twin;
@@ -104,15 +103,13 @@ static bool is_curried_call(const Program *program, const Block *first) {
 static void join_calls(Program *program, Block *first, Function *twin) {
   Block *second = first->targets.items[0];
   Node *call = first->exit;
-  FOR_EACH (node, second->body) {
-    PUSH(program->arena, first->body, node);
-    node->block = first;
-  }
+  FOR_EACH (node, second->body) place_node(program, first, node);
   call->function = twin;
-  call->operands.items[0] = twin->reference;
+  set_operand(call, 0, twin->reference);
   Nodes arguments = operands_from(second->exit, 1);
   FOR_EACH (argument, arguments) add_operand(program, call, argument);
   first->targets = second->targets;
+  note_new_edges(first->function);
 }
 
 bool uncurry(Program *program) {

@@ -74,8 +74,7 @@ static void hoist_from(Program *program, const Loop *loop) {
     FOR_EACH (node, block->body) {
       if (!block->is_cold && is_invariant(program, loop, written, node) &&
           (is_first || is_safe_anywhere(node))) {
-        PUSH(program->arena, preheader->body, node);
-        node->block = preheader;
+        place_node(program, preheader, node);
         if (node->op == OP_LOAD && !is_first &&
             !is_defined_at(node->global, loop->head->exit->origin)) {
           node->is_early = true;
@@ -95,6 +94,7 @@ static void hoist_from(Program *program, const Loop *loop) {
 }
 
 bool hoist_invariants(Program *program) {
+  Moment start = program->now;
   FOR_EACH (function, program->functions) {
     Arena arena = {0};
     add_preheaders(program, function);
@@ -103,5 +103,5 @@ bool hoist_invariants(Program *program) {
       if (!loop->has_calls) hoist_from(program, loop);
     arena_free(&arena);
   }
-  return true;
+  return program->now > start;
 }

@@ -281,6 +281,7 @@ static bool extract_kernel(Extraction *extraction) {
 }
 
 bool extract_kernels(Program *program) {
+  Moment start = program->now;
   FOR_EACH (function, program->functions) {
     Arena arena = {0};
     add_preheaders(program, function);
@@ -293,5 +294,5 @@ bool extract_kernels(Program *program) {
     }
     arena_free(&arena);
   }
-  return true;
+  return program->now > start;
 }

@@ -11,29 +11,24 @@ static bool is_natural_head(const Block *block) {
   return block->is_loop_head;
 }
 
-static bool add_preheader(Program *program, Block *head) {
+static void add_preheader(Program *program, Block *head) {
   Blocks outside = {0};
   FOR_EACH (predecessor, head->predecessors)
     if (predecessor->index < head->index) PUSH(program->arena, outside, predecessor);
-  if (outside.count == 1 && outside.items[0]->exit->op == OP_JUMP) return false;
+  if (outside.count == 1 && outside.items[0]->exit->op == OP_JUMP) return;
   Block *preheader = NULL;
   FOR_EACH (block, outside)
     FOR_EACH (target, block->targets) {
       if (target != head) continue;
       if (!preheader) preheader = split_edge(program, block, target_index);
-      block->targets.items[target_index] = preheader;
+      set_target(block, target_index, preheader);
     }
-  return true;
 }
 
 void add_preheaders(Program *program, Function *function) {
-  order_blocks(program, function);
   find_dominators(program, function);
-  bool has_changed = false;
   FOR_EACH (block, function->blocks)
-    if (is_natural_head(block)) has_changed |= add_preheader(program, block);
-  if (!has_changed) return;
-  order_blocks(program, function);
+    if (is_natural_head(block)) add_preheader(program, block);
   find_dominators(program, function);
 }
 

@@ -198,7 +198,7 @@ static void rewrite_copy(Rewriting *rewriting, const Block *original) {
   }
   FOR_EACH (target, copy->targets)
     if (map_get(&rewriting->copies, target))
-      copy->targets.items[target_index] = map_get(&rewriting->copies, target);
+      set_target(copy, target_index, map_get(&rewriting->copies, target));
 }
 
 static void count_from_zero(Rewriting *rewriting, size_t number_of_level, Node *trips) {

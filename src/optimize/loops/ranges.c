@@ -56,7 +56,7 @@ static void use_range(Program *program, const Loop *loop, const Counting *counti
       if (length && node->primitive && node->primitive->flags & INDEXED &&
           node->operands.items[1] == counting->induction.parameter &&
           dominates(counting->onward, block) && is_length_of(program, length, node))
-        node->proven |= PROVEN_IN_RANGE;
+        prove(node, PROVEN_IN_RANGE);
 
   bool is_bounded = cannot_overflow(counting, step);
   FOR_EACH (increment, counting->induction.increments)

@@ -183,7 +183,7 @@ static void use_bounds(const Analysis *analysis, Node *node) {
   if (!is_integer_node(left) || !is_integer_node(right)) return;
   PrimitiveId id = fixnum_form(node);
   bool divides = primitives[id].guard == PRIMITIVE_fixnum_can_divide;
-  if (divides && interval_of(analysis, left).low >= 0) node->proven |= PROVEN_NATURAL;
+  if (divides && interval_of(analysis, left).low >= 0) prove(node, PROVEN_NATURAL);
   bool is_ring_operation = id == PRIMITIVE_fixnum_add || id == PRIMITIVE_fixnum_subtract ||
                            id == PRIMITIVE_fixnum_multiply;
   if (is_ring_operation && is_within_fixnums(analysis->defined[node->index]) &&

@@ -22,11 +22,10 @@ static void choose_fields(Flow *flow, value type) {
 static void rewrite_access(Program *program, Node *access) {
   value type = access->operands.items[1]->constant;
   size_t field = index_value(access->operands.items[2]->constant);
-  access->operands.items[2] = constant_node(program, make_index(record_field_word(type, field)));
+  set_operand(access, 2, constant_node(program, make_index(record_field_word(type, field))));
   if (!is_raw_field(type, field)) return;
   bool is_read = is_primitive(access, PRIMITIVE_record_ref);
-  access->primitive =
-      &primitives[is_read ? PRIMITIVE_record_ref_double : PRIMITIVE_record_set_double];
+  set_primitive(access, is_read ? PRIMITIVE_record_ref_double : PRIMITIVE_record_set_double);
   access->proven = (access->proven & ~PROVEN_NO_BARRIER) | 1U << 3;
 }
 

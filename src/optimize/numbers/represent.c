@@ -14,6 +14,7 @@ static bool is_flonum_only(Type type) { return is_exactly(type, KINDS(FLONUM)); 
 bool choose_representations(Program *program) {
   FOR_EACH (function, program->functions) {
     function->returns = is_flonum_only(function->result) ? AS_DOUBLE : AS_VALUE;
+    note_change(function);
     FOR_EACH (block, function->blocks) {
       FOR_EACH (parameter, block->parameters)
         if (is_flonum_only(parameter->type)) parameter->representation = AS_DOUBLE;

@@ -69,7 +69,6 @@ static Nodes isolate_operations(Versioning *versioning) {
     FOR_EACH (target, block->targets)
       if (target->is_loop_head && block->exit->op != OP_JUMP)
         split_edge(program, block, target_index);
-  order_blocks(program, versioning->function);
   find_dominators(program, versioning->function);
   return operations;
 }
@@ -151,7 +150,7 @@ static Block *generic_copy(Versioning *versioning, Block *block) {
   FOR_EACH (target, copy->targets)
     if (!target->is_loop_head && versioning->plans[target->index].stays_apart &&
         copy->exit->op != OP_CALL)
-      copy->targets.items[target_index] = generic_copy(versioning, target);
+      set_target(copy, target_index, generic_copy(versioning, target));
   return copy;
 }
 
@@ -208,6 +207,7 @@ static void make_fast(Versioning *versioning, Node *node) {
 }
 
 static bool is_guarded_head(const Versioning *versioning, const Block *block) {
+  // A copy has no plan, and is never a loop head.
   const BlockPlan *plan = &versioning->plans[block->index];
   return block->is_loop_head && plan->on_entry.count && plan->stays_apart;
 }
@@ -238,7 +238,7 @@ static void guard_entrance(Versioning *versioning, Node *jump) {
     *entrance = split_edge(versioning->program, block, 0);
     guard_edge(versioning, (*entrance)->exit);
   }
-  block->targets.items[0] = *entrance;
+  set_target(block, 0, *entrance);
 }
 
 typedef struct {
@@ -249,9 +249,7 @@ static void find_edges_to_guard(Versioning *versioning, Blocks blocks, bool are_
                                 Edges *edges) {
   FOR_EACH (block, blocks) {
     const Block *target = block->exit->op == OP_JUMP ? block->targets.items[0] : NULL;
-    if (!target || target->mark != versioning->function->entry->mark ||
-        !is_guarded_head(versioning, target))
-      continue;
+    if (!target || !is_guarded_head(versioning, target)) continue;
     const Loop *loop = versioning->plans[target->index].loop;
     bool enters = loop ? !loop_contains(loop, block) : are_copies;
     PUSH(&versioning->arena, *(enters ? &edges->entering : &edges->others), block->exit);
@@ -336,11 +334,12 @@ bool version_by_type(Program *program) {
                 program->functions.count, 0};
   FOR_EACH (function, program->functions) candidates.items[function_index] = assess(function);
   qsort(candidates.items, candidates.count, sizeof(Candidate), compare_promise);
+  Moment start = program->now;
   unsigned budget = BUDGET_MIN + program->original_size / OPERATIONS_PER_EXTRA;
   FOR_EACH (candidate, candidates) {
     if (!candidate.operations || candidate.operations > budget) continue;
     budget -= candidate.operations;
     version_function(program, candidate.function);
   }
-  return true;
+  return program->now > start;
 }

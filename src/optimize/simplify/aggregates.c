@@ -85,7 +85,7 @@ static void detach_results(Program *program, const Function *function) {
     FOR_EACH_NODE (node, block)
       FOR_EACH (used, node->operands)
         if (used->op == OP_PRIMITIVE && used->primitive->result == TYPE_NOTHING)
-          node->operands.items[used_index] = constant_node(program, UNSPECIFIED);
+          set_operand(node, used_index, constant_node(program, UNSPECIFIED));
 }
 
 bool replace_aggregates(Program *program) {

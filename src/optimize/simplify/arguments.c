@@ -21,7 +21,7 @@ static bool drop_argument(Program *program, Function *function, Nodes calls, siz
   if (parameter->uses > passed_on && !(sole && is_constant)) return false;
   replace_node(parameter, sole && is_constant ? sole : constant_node(program, UNSPECIFIED));
   remove_parameter(function->entry, index);
-  FOR_EACH (call, calls) remove_node(&call->operands, index + 1);
+  FOR_EACH (call, calls) remove_operand(call, index + 1);
   function->has_rest = false;
   return true;
 }

@@ -113,7 +113,7 @@ Node *known_length(Program *program, Node *vector) {
 }
 
 void make_fixnum_operation(Node *node) {
-  node->primitive = &primitives[node->primitive->on_fixnums];
+  set_primitive(node, node->primitive->on_fixnums);
   node->type = type_of_kinds(KINDS(FIXNUM));
   node->proven = PROVEN_OPERANDS;
 }
@@ -122,13 +122,13 @@ static void prove_checks(Program *program, Node *node, const Type *types) {
   const Primitive *primitive = node->primitive;
   for (size_t index = 0; index < primitive->argument_count; index++)
     if (needs_check(node, index) && passes_check(node, types, index) == ANSWER_YES)
-      node->proven |= 1U << index;
+      prove(node, 1U << index);
   if (primitive->flags & INDEXED && primitive->arguments[0] == TYPE_VECTOR) {
     Node *length = known_length(program, operand(node, 0));
     Node *index = operand(node, 1);
     if (length && length->op == OP_CONSTANT && index->op == OP_CONSTANT &&
         is_index(length->constant) && bits_of(index->constant) < bits_of(length->constant))
-      node->proven |= PROVEN_IN_RANGE;
+      prove(node, PROVEN_IN_RANGE);
   }
   size_t last = primitive->argument_count - 1;
   switch (primitive->id) {
@@ -138,7 +138,7 @@ static void prove_checks(Program *program, Node *node, const Type *types) {
   case PRIMITIVE_box_set:
   case PRIMITIVE_vector_set:
   case PRIMITIVE_record_set:
-    if (is_only(types[last], KINDS_IMMEDIATE)) node->proven |= PROVEN_NO_BARRIER;
+    if (is_only(types[last], KINDS_IMMEDIATE)) prove(node, PROVEN_NO_BARRIER);
     break;
   default: break;
   }
@@ -182,14 +182,14 @@ static Node *fold_equivalence(Program *program, Node *node, const Type *types) {
   if (operand(node, 0) == operand(node, 1) && !(shared & KINDS_EQV_APART))
     return answer_node(program, ANSWER_YES);
   if (is_primitive(node, PRIMITIVE_is_equal) && !(shared & KINDS_EQUAL_APART & ~KINDS_EQV_APART))
-    node->primitive = &primitives[PRIMITIVE_is_eqv];
+    set_primitive(node, PRIMITIVE_is_eqv);
   if (is_primitive(node, PRIMITIVE_is_eqv) && !(shared & KINDS_EQV_APART))
-    node->primitive = &primitives[PRIMITIVE_is_eq];
+    set_primitive(node, PRIMITIVE_is_eq);
   if (!is_primitive(node, PRIMITIVE_is_eq)) return NULL;
   for (size_t index = 0; index < 2; index++) {
     const Node *side = operand(node, index);
     if (side->op != OP_CONSTANT || (side->constant != NIL && side->constant != FALSE)) continue;
-    node->primitive = &primitives[side->constant == NIL ? PRIMITIVE_is_null : PRIMITIVE_is_false];
+    set_primitive(node, side->constant == NIL ? PRIMITIVE_is_null : PRIMITIVE_is_false);
     node->operands = copy_nodes(program, NODES(operand(node, 1 - index)));
     return answer_node(program, passes_test(types[1 - index], node->primitive->tests));
   }
@@ -210,6 +210,7 @@ static void unspread(Program *program, Node *node) {
   if (!known_elements(program, operand(node, 0), &elements)) return;
   node->is_spread = false;
   node->operands = NO_NODES;
+  note_node_change(node);
   FOR_EACH (element, elements) add_operand(program, node, element);
 }
 

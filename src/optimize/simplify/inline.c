@@ -156,12 +156,9 @@ static bool is_wanted(const Program *program, const Block *block, Eagerness eage
   }
 }
 
-bool should_inline(Program *program, const Block *block, Eagerness eagerness) {
+bool should_inline(const Program *program, const Block *block, Eagerness eagerness) {
   const Node *call = block->exit;
   const Function *callee = call->function;
-  if (callee->runs_once || call->origin->depth > DEPTH_MAX || program->inlining_fuel <= 0 ||
-      encloses(callee, block->function) || !is_wanted(program, block, eagerness))
-    return false;
-  program->inlining_fuel -= callee->size + 1;
-  return true;
+  return !callee->runs_once && call->origin->depth <= DEPTH_MAX && program->inlining_fuel > 0 &&
+         !encloses(callee, block->function) && is_wanted(program, block, eagerness);
 }

@@ -33,7 +33,7 @@ bool returns_procedure(const Function *function);
 // function.
 bool has_compositions(const Program *program);
 
-// Decides about the direct call that ends the block, and if it says yes, spends the fuel.
-bool should_inline(Program *program, const Block *block, Eagerness eagerness);
+// Decides about the direct call that ends the block.
+bool should_inline(const Program *program, const Block *block, Eagerness eagerness);
 
 #endif

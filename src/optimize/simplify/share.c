@@ -9,6 +9,7 @@
 // keeping a value alive there costs more than computing it again.
 #include "ir/graph.h"
 #include "optimize/passes.h"
+#include "optimize/tools/revisit.h"
 
 typedef struct {
   Node *node;
@@ -85,7 +86,10 @@ static void share_block(Sharing *sharing, Block *block) {
 }
 
 bool share_operations(Program *program) {
+  Moment since = start_run(program, share_operations);
+  Moment start = program->now;
   FOR_EACH (function, program->functions) {
+    if (!has_changed_since(function, since) && program->facts_changed_at <= since) continue;
     Sharing sharing = {.program = program};
     find_dominators(program, function);
     sharing.calls = NEW_ARRAY(&sharing.arena, unsigned, function->blocks.count);
@@ -93,5 +97,5 @@ bool share_operations(Program *program) {
     FOR_EACH (block, function->blocks) share_block(&sharing, block);
     arena_free(&sharing.arena);
   }
-  return true;
+  return program->now > start;
 }

@@ -11,19 +11,31 @@
 #include "optimize/simplify/inline.h"
 #include "optimize/tools/clone.h"
 #include "optimize/tools/redundant.h"
+#include "optimize/tools/revisit.h"
 
 typedef struct {
   Program *program;
   Function *function;
   Eagerness eagerness;
   Block *loop_head; // for tail calls of the function itself
-  bool has_changed;
+  Arena *scratch;
+  // By block index: the edges that lead there, which may be too many but never too few. A block is
+  // merged into its predecessor when it has one. New blocks get the next free indexes.
+  ARRAY(unsigned) edges_in;
 } Simplifier;
 
-// `edges_in` may be too high, never too low. A block is merged into its predecessor when it is 1.
-static void release_edge(Block *target) {
-  if (--target->edges_in == 0)
-    FOR_EACH (next, target->targets) release_edge(next);
+static void number_block(Simplifier *simplifier, Block *block, size_t edges_in) {
+  block->index = (unsigned)simplifier->edges_in.count;
+  PUSH(simplifier->scratch, simplifier->edges_in, (unsigned)edges_in);
+}
+
+static void add_edge_to(Simplifier *simplifier, const Block *target) {
+  simplifier->edges_in.items[target->index]++;
+}
+
+static void release_edge(Simplifier *simplifier, const Block *target) {
+  if (--simplifier->edges_in.items[target->index] == 0)
+    FOR_EACH (next, target->targets) release_edge(simplifier, next);
 }
 
 static void release_operands(Node *dropped) {
@@ -35,8 +47,8 @@ static void change_exit(Simplifier *simplifier, Block *block, Op op, Nodes opera
   Blocks old = block->targets;
   release_operands(block->exit);
   set_exit(simplifier->program, block, op, block->exit->origin, operands, targets);
-  FOR_EACH (target, targets) target->edges_in++;
-  FOR_EACH (target, old) release_edge(target);
+  FOR_EACH (target, targets) add_edge_to(simplifier, target);
+  FOR_EACH (target, old) release_edge(simplifier, target);
 }
 
 // Simplifies the operations, and adds those that remain to the block.
@@ -51,12 +63,12 @@ static void add_operations(Simplifier *simplifier, Block *block, Nodes operation
     Node *folded = is_last ? NULL : fold_operation(simplifier->program, node, types);
     if (folded) {
       replace_node(node, folded);
-      simplifier->has_changed = true;
       continue;
     }
     PUSH(simplifier->program->arena, block->body, node);
     if (!is_last) continue;
-    change_exit(simplifier, block, OP_UNREACHABLE, NO_NODES, NO_BLOCKS);
+    if (node_index + 1 < operations.count || block->exit->op != OP_UNREACHABLE)
+      change_exit(simplifier, block, OP_UNREACHABLE, NO_NODES, NO_BLOCKS);
     return;
   }
 }
@@ -72,6 +84,7 @@ static void merge_target(Simplifier *simplifier, Block *block) {
   block->is_cold |= target->is_cold && block != block->function->entry;
   target->exit = NULL;
   target->targets = NO_BLOCKS;
+  note_new_edges(block->function);
   add_operations(simplifier, block, target->body);
 }
 
@@ -107,13 +120,14 @@ static bool bypass_target(Simplifier *simplifier, Block *block) {
 
 static bool simplify_jump(Simplifier *simplifier, Block *block) {
   Block *target = block->targets.items[0];
-  if (target->edges_in != 1 || target == block) return bypass_target(simplifier, block);
+  if (simplifier->edges_in.items[target->index] != 1 || target == block)
+    return bypass_target(simplifier, block);
   merge_target(simplifier, block);
   return true;
 }
 
 // Sends an edge of a branch, switch or call past a block that only passes its parameters on.
-static bool skip_empty_targets(Block *block) {
+static bool skip_empty_targets(Simplifier *simplifier, Block *block) {
   bool has_changed = false;
   FOR_EACH (target, block->targets) {
     if (!only_leaves(target) || target->exit->op != OP_JUMP || target->is_cold ||
@@ -121,8 +135,9 @@ static bool skip_empty_targets(Block *block) {
         (target->parameters.count && operand(target->exit, 0) != target->parameters.items[0]) ||
         target->targets.items[0] == target)
       continue;
-    (block->targets.items[target_index] = target->targets.items[0])->edges_in++;
-    release_edge(target);
+    set_target(block, target_index, target->targets.items[0]);
+    add_edge_to(simplifier, target->targets.items[0]);
+    release_edge(simplifier, target);
     has_changed = true;
   }
   return has_changed;
@@ -137,13 +152,13 @@ static bool simplify_branch(Simplifier *simplifier, Block *block) {
   else if (is_primitive(test, PRIMITIVE_is_false))
     change_exit(simplifier, block, OP_BRANCH, NODES(operand(test, 0)), BLOCKS(arms[1], arms[0]));
   else
-    return skip_empty_targets(block);
+    return skip_empty_targets(simplifier, block);
   return true;
 }
 
 static bool simplify_switch(Simplifier *simplifier, Block *block) {
   Node *key = operand(block->exit, 0);
-  if (key->op != OP_CONSTANT) return skip_empty_targets(block);
+  if (key->op != OP_CONSTANT) return skip_empty_targets(simplifier, block);
   size_t chosen = 0;
   while (chosen + 1 < block->targets.count && operand(block->exit, chosen + 1) != key) chosen++;
   change_exit(simplifier, block, OP_JUMP, NO_NODES, BLOCKS(block->targets.items[chosen]));
@@ -173,8 +188,7 @@ static bool make_call_direct(Simplifier *simplifier, Block *block) {
   Node *callee = chosen_procedure(operand(call, 0), call->operands.count - 1);
   if (!callee || callee->function->tag) return false;
   operand(call, 0)->uses--;
-  call->operands.items[0] = callee;
-  callee->uses++;
+  set_operand(call, 0, callee);
   make_direct(simplifier->program, block, callee->function);
   return true;
 }
@@ -229,6 +243,7 @@ static bool make_loop(Simplifier *simplifier, Block *block) {
     // The entry may have been simplified with its own parameters already, so it stays as it is.
     simplifier->loop_head = add_entry(simplifier->program, function);
     simplifier->loop_head->is_loop_head = true;
+    number_block(simplifier, function->entry, 1);
   }
   change_exit(simplifier, block, OP_JUMP, operands_from(call, 1), BLOCKS(simplifier->loop_head));
   return true;
@@ -237,12 +252,14 @@ static bool make_loop(Simplifier *simplifier, Block *block) {
 static bool inline_call(Simplifier *simplifier, Block *block) {
   Node *call = block->exit;
   if (!should_inline(simplifier->program, block, simplifier->eagerness)) return false;
+  simplifier->program->inlining_fuel -= call->function->size + 1;
   simplifier->function->size += call->function->size;
   Blocks copies = clone_body(simplifier->program, call->function, simplifier->function,
                              operand(call, 0), call->origin);
+  FOR_EACH (copy, copies) number_block(simplifier, copy, 0);
   FOR_EACH (copy, copies) {
     return_to(simplifier->program, copy, block->targets.count ? block->targets.items[0] : NULL);
-    FOR_EACH (target, copy->targets) target->edges_in++;
+    FOR_EACH (target, copy->targets) add_edge_to(simplifier, target);
     copy->is_in_loop |= block->is_in_loop;
     copy->is_cold |= block->is_cold;
   }
@@ -251,19 +268,20 @@ static bool inline_call(Simplifier *simplifier, Block *block) {
 }
 
 // A top-level form has no loop to keep in constant space, and its frame ends a backtrace.
-static bool make_tail_call(const Program *program, Block *block) {
-  if (block->function->runs_once && !program->is_unit) return false;
+static bool make_tail_call(Simplifier *simplifier, Block *block) {
+  if (block->function->runs_once && !simplifier->program->is_unit) return false;
   Block *target = block->targets.count ? block->targets.items[0] : NULL;
   if (!target || target->body.count || target->exit->op != OP_RETURN ||
       operand(target->exit, 0) != target->parameters.items[0])
     return false;
   block->targets.count = 0;
-  release_edge(target);
+  note_new_edges(block->function);
+  release_edge(simplifier, target);
   return true;
 }
 
 static bool simplify_call(Simplifier *simplifier, Block *block) {
-  if (skip_empty_targets(block) || make_tail_call(simplifier->program, block)) return true;
+  if (skip_empty_targets(simplifier, block) || make_tail_call(simplifier, block)) return true;
   if (block->exit->primitive) return simplify_control(simplifier, block);
   if (!block->exit->function) return make_call_direct(simplifier, block);
   return make_loop(simplifier, block) || inline_call(simplifier, block);
@@ -279,44 +297,88 @@ static bool simplify_exit(Simplifier *simplifier, Block *block) {
   }
 }
 
-static bool simplify_function(Program *program, Function *function, Eagerness eagerness) {
-  Simplifier simplifier = {program, function, eagerness, NULL,
-                           remove_redundant_parameters(function)};
-  find_loops(function);
-  FOR_EACH (block, function->blocks) block->edges_in = (unsigned)block->predecessors.count;
-  function->entry->edges_in = 1;
+static void simplify_function(Program *program, Arena *scratch, Function *function,
+                              Eagerness eagerness) {
+  Simplifier simplifier = {
+      .program = program, .function = function, .eagerness = eagerness, .scratch = scratch};
+  remove_redundant_parameters(function);
+  FOR_EACH (block, function->blocks)
+    number_block(&simplifier, block, block == function->entry ? 1 : block->predecessors.count);
 
   // Depth first, so that a block comes after those that dominate it.
   Blocks pending = {0};
   unsigned mark = fresh_mark(program);
-  PUSH(program->arena, pending, function->entry);
+  PUSH(scratch, pending, function->entry);
   while (pending.count) {
     Block *block = POP(pending);
-    if (block->mark == mark || !block->exit || !block->edges_in) continue;
+    if (block->mark == mark || !block->exit || !simplifier.edges_in.items[block->index]) continue;
     block->mark = mark;
     Nodes operations = block->body;
     block->body.count = 0;
     add_operations(&simplifier, block, operations);
-    while (simplify_exit(&simplifier, block)) simplifier.has_changed = true;
-    FOR_EACH (target, block->targets) PUSH(program->arena, pending, target);
+    while (simplify_exit(&simplifier, block)) continue;
+    FOR_EACH (target, block->targets) PUSH(scratch, pending, target);
   }
+  // Its callers come next, and decide by its blocks and its size whether to inline it.
   order_blocks(program, function);
-  function->size = count_operations(program, function, true);
-  return simplifier.has_changed;
 }
 
-static bool simplify_functions(Program *program, Eagerness eagerness) {
-  bool has_changed = false;
-  FOR_EACH (function, program->functions)
-    has_changed |= simplify_function(program, function, eagerness);
-  return has_changed;
+// Whether what the link leads to may now let its function be simplified, although that function
+// itself is as the simplifier left it at the given moment.
+static bool offers_more(const Program *program, OutsideLink link, Eagerness eagerness,
+                        Moment since) {
+  Node *node = link.node;
+  if (link.is_operand)
+    return node->replacement ||
+           (node->op == OP_PRIMITIVE && !is_primitive(node, PRIMITIVE_make_box) &&
+            has_changed_since(node->block->function, since));
+  switch (node->op) {
+  case OP_CALL: return should_inline(program, node->block, eagerness);
+  case OP_CLOSURE: return has_changed_since(node->function, since);
+  case OP_LOAD:
+    return maker_of(node) != node &&
+           has_changed_since(node->global->writers.items[0]->block->function, since);
+  default: return false;
+  }
 }
 
-bool fold_and_inline(Program *program) { return simplify_functions(program, INLINE_FREELY); }
-bool fold_and_inline_small(Program *program) { return simplify_functions(program, INLINE_SMALL); }
-bool fold_only(Program *program) { return simplify_functions(program, INLINE_NEVER); }
-bool inline_joins(Program *program) { return simplify_functions(program, INLINE_JOINS); }
+static bool needs_visit(const Program *program, const Function *function, Eagerness eagerness,
+                        Moment since) {
+  if (has_changed_since(function, since) || program->facts_changed_at > since) return true;
+  FOR_EACH (link, function->contents.links)
+    if (offers_more(program, link, eagerness, since)) return true;
+  return false;
+}
+
+static bool simplify_functions(Program *program, bool (*pass)(Program *), Eagerness eagerness) {
+  Moment since = start_run(program, pass);
+  Moment start = program->now;
+  Arena scratch = {0};
+  FOR_EACH (function, program->functions) {
+    find_loops(function);
+    if (needs_visit(program, function, eagerness, since))
+      simplify_function(program, &scratch, function, eagerness);
+    function->size = count_operations(program, function, true);
+  }
+  arena_free(&scratch);
+  return program->now > start;
+}
+
+bool fold_and_inline(Program *program) {
+  return simplify_functions(program, fold_and_inline, INLINE_FREELY);
+}
+
+bool fold_and_inline_small(Program *program) {
+  return simplify_functions(program, fold_and_inline_small, INLINE_SMALL);
+}
+
+bool fold_only(Program *program) { return simplify_functions(program, fold_only, INLINE_NEVER); }
+
+bool inline_joins(Program *program) {
+  return simplify_functions(program, inline_joins, INLINE_JOINS);
+}
 
 bool unroll_compositions(Program *program) {
-  return has_compositions(program) && simplify_functions(program, INLINE_COMPOSITIONS);
+  return has_compositions(program) &&
+         simplify_functions(program, unroll_compositions, INLINE_COMPOSITIONS);
 }

@@ -18,6 +18,7 @@ Node *copy_node(Program *program, Node *node, Block *block) {
   copy->id = ++program->last_id;
   copy->block = block;
   copy->mark = 0;
+  note_node_change(node); // since the uses of its operands are about to be miscounted
   copy->operands = copy_nodes(program, node->operands);
   for (size_t index = 0; index < copy->operands.count; index++) operand(copy, index)->uses++;
   return copy;
@@ -57,6 +58,8 @@ static void clone_nested(Cloning *cloning, Node *closure) {
   function->id = ++cloning->program->last_id;
   function->reference = closure;
   function->uncurried = NULL;
+  function->contents = (Contents){0};
+  note_new_edges(function);
   bool was_in_nested = cloning->is_in_nested;
   cloning->is_in_nested = true;
   function->blocks = clone_blocks(cloning, source, function);
@@ -121,5 +124,5 @@ Blocks clone_body(Program *program, Function *source, Function *host, Node *self
 void return_to(Program *program, Block *block, Block *target) {
   if (!target || (block->exit->op != OP_RETURN && !is_tail_call(block))) return;
   if (block->exit->op == OP_RETURN) block->exit->op = OP_JUMP;
-  PUSH(program->arena, block->targets, target);
+  add_target(program, block, target);
 }

@@ -23,7 +23,7 @@ Block *copy_block(Program *program, Block *source) {
   FOR_EACH (node, source->body) {
     Node *copy = copy_node(program, node, block);
     copy->redefines = original_of(node);
-    PUSH(program->arena, block->body, copy);
+    place_node(program, block, copy);
   }
   set_exit(program, block, OP_UNREACHABLE, NULL, NO_NODES, source->targets);
   block->exit = copy_node(program, source->exit, block);
@@ -63,7 +63,6 @@ static void split_edges_into_joins(Program *program, Function *function) {
     FOR_EACH (target, block->targets)
       if (block->exit->op != OP_JUMP && target->predecessors.count > 1)
         split_edge(program, block, target_index);
-  order_blocks(program, function);
 }
 
 static void define(Repair *repair, Map *definitions, Node *node) {
@@ -86,8 +85,7 @@ static void rename_uses(Repair *repair, Block *block, size_t exit_operand_count)
       if (variable->mark != repair->mark) continue;
       Node *found = map_get(&current, variable);
       if (!found) found = find_on_entry(repair, block, variable);
-      node->operands.items[index] = found;
-      found->uses++;
+      set_operand(node, index, found);
     }
     define(repair, &current, node);
   }
@@ -95,6 +93,7 @@ static void rename_uses(Repair *repair, Block *block, size_t exit_operand_count)
 
 void repair_definitions(Program *program, Function *function) {
   split_edges_into_joins(program, function);
+  order_blocks(program, function);
   Repair repair = {.program = program, .mark = fresh_mark(program)};
   size_t count = function->blocks.count;
   repair.on_entry = NEW_ARRAY(&repair.arena, Map, count);
