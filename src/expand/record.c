@@ -3,13 +3,18 @@
 //   (define point-x (lambda (record) (%record-ref record '#<type point> 0)))
 //
 // A definition inside a body must give a distinct type each time that it is evaluated. Its records
-// get a hidden last field for a token that is made by that evaluation, and its procedures take only
-// records that carry their own token.
+// get a hidden last field for a token, a copy of the type that is made by that evaluation, and its
+// procedures take only records that carry their own token.
+//
+// A type with a parent is known only at run time, so lib/smelt/private/records.sld makes it and its
+// procedures.
 #include "runtime/data/record.h"
 
 #include "expand/body.h"
 #include "expand/build.h"
 #include "expand/expression.h"
+#include "expand/library.h"
+#include "expand/record_syntax.h"
 #include "runtime/data/pair.h"
 #include "runtime/data/vector.h"
 #include "runtime/ports/printer.h"
@@ -20,16 +25,15 @@
 
 #include <string.h>
 
-enum { FIRST_FIELD_OPERAND = 3, FIELDS_MAX = MIXED_WORDS_MAX - 1 };
-
 typedef struct RecordType {
   const Form *form;
   Body *body;
   Origin origin;
   Syntax *name;
-  Syntaxes fields;
+  RecordFields fields;
   const value *type;
-  Variable *token; // NULL at a top level
+  Variable *token;   // NULL at a top level
+  Variable *derived; // the type, if it has a parent; then there is no `type` or `token`
   // Empty unless the type is at the top level of a user's library: see `define_for_patterns`.
   Variable *tester;
   Variables readers, writers;
@@ -91,34 +95,30 @@ static void define_procedure(const RecordType *type, const Syntax *name, Clause 
                   core_lambda(type->origin, clause));
 }
 
-// `specification` is (name field ...), or a name alone to take every field.
-static void define_constructor(const RecordType *type, Syntax *specification,
-                               const Scope *field_names) {
-  const Form *form = type->form;
+static void define_constructor(const RecordType *type, const RecordSyntax *syntax) {
   Origin origin = type->origin;
-  Syntax *name = specification;
-  Syntaxes given = type->fields;
-  if (!is_identifier(specification)) {
-    given = syntaxes_after(list_in_form(form, specification, 1, MANY), 1);
-    name = identifier_in_form(form, specification->first);
-  }
-  Scope *parameters = new_scope(form->scope);
+  Scope *field_names = new_scope(type->form->scope);
+  FOR_EACH (field, type->fields) bind_variable(field_names, field.name);
+  Syntaxes given = syntax->constructor_fields;
+  if (syntax->takes_every_field)
+    FOR_EACH (field, type->fields) PUSH(origin.pool->arena, given, field.name);
+  Scope *parameters = new_scope(type->form->scope);
   Clause clause = {0};
   FOR_EACH (field, given) {
-    if (!map_get(&field_names->bindings, identifier_in_form(form, field)->name))
+    if (!map_get(&field_names->bindings, field->name))
       syntax_error(field->position, "%s is not a field of %s", name_text(field->name),
                    name_text(type->name->name));
     PUSH(origin.pool->arena, clause.parameters, bind_variable(parameters, field));
   }
   Expressions contents = EXPRESSIONS(origin, core_constant(origin, *type->type));
   FOR_EACH (field, type->fields) {
-    const Binding *parameter = map_get(&parameters->bindings, field->name);
+    const Binding *parameter = map_get(&parameters->bindings, field.name->name);
     PUSH(origin.pool->arena, contents,
          parameter ? core_reference(origin, parameter->variable) : core_constant(origin, FALSE));
   }
   if (type->token) PUSH(origin.pool->arena, contents, core_reference(origin, type->token));
   clause.body = core_primitive_call(origin, PRIMITIVE_smelt_record, contents);
-  define_procedure(type, name, clause);
+  define_procedure(type, syntax->constructor, clause);
 }
 
 static void define_predicate(const RecordType *type, const Syntax *name) {
@@ -145,32 +145,43 @@ static void define_modifier(const RecordType *type, const Syntax *name, size_t i
 }
 
 // The name of the hidden field is #f.
-static value make_type(const RecordType *type) {
-  Origin origin = type->origin;
-  if (type->fields.count > FIELDS_MAX)
-    syntax_error(origin.position, "a record type can have at most %d fields", FIELDS_MAX);
+static value slot_names(const RecordType *type) {
   size_t count = type->fields.count + (type->token != NULL);
-  value names = checked_result(origin, smelt_make_vector(make_index(count), FALSE));
-  for (size_t index = 0; index < type->fields.count; index++)
-    vector_set(names, make_index(index), type->fields.items[index]->name->symbol);
-  value name = type->name->name->symbol;
-  Expander *expander = type->form->scope->expander;
-  if (!type->token || !expander->is_evaluator)
-    return checked_result(origin, smelt_make_record_type(name, names));
-  // A type is never freed, and `eval` may meet one definition any number of times. Tokens keep the
-  // records apart, so definitions that are written alike can share their type.
-  value key =
-      smelt_symbol(adopt_text(origin.pool, smelt_print_to_c(cons(name, names), PRINT_WRITE)));
-  value *known = map_get(&expander->local_record_types, key);
-  if (known) return *known;
-  known =
-      hold_in_pool(&expander->pool, checked_result(origin, smelt_make_record_type(name, names)));
-  map_put(expander->pool.arena, &expander->local_record_types, key, known);
-  return *known;
+  value names = checked_result(type->origin, smelt_make_vector(make_index(count), FALSE));
+  FOR_EACH (field, type->fields)
+    vector_set(names, make_index(field_index), field.name->name->symbol);
+  return names;
 }
 
-static bool is_left_out(const Syntax *name) {
-  return name->kind == SYNTAX_CONSTANT && *name->constant == FALSE;
+static value mutability_of(const RecordType *type) {
+  value flags =
+      checked_result(type->origin, smelt_make_vector(make_index(type->fields.count), FALSE));
+  FOR_EACH (field, type->fields)
+    vector_set(flags, make_index(field_index), make_boolean(field.modifier != NULL));
+  return flags;
+}
+
+// Smelt's own libraries trust their records, so their types stay opaque.
+static value make_new_type(const RecordType *type) {
+  value made = checked_result(type->origin,
+                              smelt_make_record_type(type->name->name->symbol, slot_names(type)));
+  if (!type->body->scope->top_level->is_built_in)
+    store_slot(&object_slots(made)[RECORD_TYPE_MUTABILITY], mutability_of(type));
+  return made;
+}
+
+static value make_type(const RecordType *type) {
+  Expander *expander = type->form->scope->expander;
+  if (!type->token || !expander->is_evaluator) return make_new_type(type);
+  // A type is never freed, and `eval` may meet one definition any number of times. Tokens keep the
+  // records apart, so definitions that are written alike can share their type.
+  value shape = cons(type->name->name->symbol, cons(slot_names(type), mutability_of(type)));
+  value key = smelt_symbol(adopt_text(type->origin.pool, smelt_print_to_c(shape, PRINT_WRITE)));
+  value *known = map_get(&expander->local_record_types, key);
+  if (known) return *known;
+  known = hold_in_pool(&expander->pool, make_new_type(type));
+  map_put(expander->pool.arena, &expander->local_record_types, key, known);
+  return *known;
 }
 
 static Variable *define_hidden_procedure(const RecordType *type, Clause clause) {
@@ -215,44 +226,107 @@ static void attach_to_name(const RecordType *type) {
   binding->record_type = kept;
 }
 
-void scan_define_record_type(const Form *form, Body *body) {
-  Origin origin = form->origin;
-  RecordType type = {.form = form,
-                     .body = body,
-                     .origin = origin,
-                     .name = identifier_in_form(form, form->operands.items[0])};
-  Syntaxes specifications = syntaxes_after(form->operands, FIRST_FIELD_OPERAND);
-  Scope *field_names = new_scope(form->scope);
-  FOR_EACH (specification, specifications) {
-    Syntax *field = identifier_in_form(form, list_in_form(form, specification, 1, 3).items[0]);
-    bind_variable(field_names, field);
-    PUSH(origin.pool->arena, type.fields, field);
-  }
+// A constructor may take the name of its type, which R7RS gives no use.
+static bool names_type(const RecordSyntax *syntax) {
+  return !syntax->constructor || syntax->constructor->name != syntax->name->name;
+}
 
-  if (!is_top_level_scope(body->scope)) {
-    type.token = define_hidden_variable(body, "token");
-    Expressions halves =
-        EXPRESSIONS(origin, core_constant(origin, NIL), core_constant(origin, NIL));
-    add_initializer(body, form, type.token, core_primitive_call(origin, PRIMITIVE_cons, halves));
-  }
-  type.type = core_constant(origin, make_type(&type))->constant;
-
-  Syntax *constructor = form->operands.items[1];
-  Syntax *predicate = form->operands.items[2];
-  // A constructor may take the name of its type, which R7RS gives no use.
-  const Syntax *constructor_name = is_syntax_pair(constructor) ? constructor->first : constructor;
-  if (!is_identifier(constructor_name) || constructor_name->name != type.name->name)
-    add_initializer(body, form, define_variable(body, type.name),
-                    core_constant(origin, *type.type));
-  if (!is_left_out(constructor)) define_constructor(&type, constructor, field_names);
-  if (!is_left_out(predicate)) define_predicate(&type, identifier_in_form(form, predicate));
-  for (size_t index = 0; index < specifications.count; index++) {
-    Syntaxes parts = list_in_form(form, specifications.items[index], 1, 3);
-    if (parts.count > 1) define_accessor(&type, identifier_in_form(form, parts.items[1]), index);
-    if (parts.count > 2) define_modifier(&type, identifier_in_form(form, parts.items[2]), index);
+static void define_plain_type(RecordType *type, const RecordSyntax *syntax) {
+  Origin origin = type->origin;
+  Body *body = type->body;
+  if (!is_top_level_scope(body->scope)) type->token = define_hidden_variable(body, "token");
+  Expression *constant = core_constant(origin, make_type(type));
+  type->type = constant->constant;
+  if (type->token)
+    add_initializer(body, type->form, type->token,
+                    core_primitive_call(origin, PRIMITIVE_smelt_copy_record_type,
+                                        EXPRESSIONS(origin, constant)));
+  if (names_type(syntax))
+    add_initializer(body, type->form, define_variable(body, type->name),
+                    type->token ? core_reference(origin, type->token) : constant);
+  if (syntax->constructor) define_constructor(type, syntax);
+  if (syntax->predicate) define_predicate(type, syntax->predicate);
+  FOR_EACH (field, type->fields) {
+    define_accessor(type, field.accessor, field_index);
+    if (field.modifier) define_modifier(type, field.modifier, field_index);
   }
   const TopLevel *top_level = body->scope->top_level;
-  if (!type.token && !top_level->is_program && !top_level->is_built_in) define_for_patterns(&type);
+  if (!type->token && !top_level->is_program && !top_level->is_built_in) define_for_patterns(type);
+}
+
+static Expression *call_library(const Form *form, const char *procedure, Expressions arguments) {
+  return core_call(form->origin,
+                   refer_to_built_in(form->origin, form->scope->expander,
+                                     "smelt/private/records.sld", procedure),
+                   arguments);
+}
+
+static Expression *quoted(Origin origin, Syntax *syntax) {
+  return core_constant(origin, syntax_to_datum(origin.pool, syntax));
+}
+
+// The parent is an expression, so this waits for the second pass over the body.
+static Expression *expand_derived_type(const Pending *pending) {
+  const Form *form = &pending->form;
+  Origin origin = form->origin;
+  RecordSyntax syntax = parse_record_definition(form);
+  RecordType type = {.origin = origin, .fields = syntax.fields};
+  Expression *parent = expand_expression(syntax.parent, form->scope);
+  return call_library(form, "inherit",
+                      EXPRESSIONS(origin, quoted(origin, syntax.name),
+                                  core_constant(origin, slot_names(&type)),
+                                  core_constant(origin, mutability_of(&type)), parent));
+}
+
+// (define name (maker 'name type detail))
+static void define_from_library(const RecordType *type, Syntax *name, const char *maker,
+                                value detail) {
+  Origin origin = type->origin;
+  Expression *argument = core_constant(origin, detail);
+  Expressions arguments =
+      EXPRESSIONS(origin, quoted(origin, name), core_reference(origin, type->derived), argument);
+  add_initializer(type->body, type->form, define_variable(type->body, name),
+                  call_library(type->form, maker, arguments));
+}
+
+static value constructor_fields(Origin origin, const RecordSyntax *syntax) {
+  if (syntax->takes_every_field) return FALSE;
+  value names = NIL;
+  for (Syntaxes fields = syntax->constructor_fields; fields.count;)
+    names = cons(POP(fields)->name->symbol, names);
+  return checked_result(origin, smelt_list_to_vector(names));
+}
+
+static void define_derived_type(RecordType *type, const RecordSyntax *syntax) {
+  Origin origin = type->origin;
+  Body *body = type->body;
+  type->derived =
+      names_type(syntax) ? define_variable(body, type->name) : define_hidden_variable(body, "type");
+  add_pending(
+      body,
+      (Pending){.form = *type->form, .expand = expand_derived_type, .variable = type->derived});
+  if (syntax->constructor)
+    define_from_library(type, syntax->constructor, "constructor-of",
+                        constructor_fields(origin, syntax));
+  if (syntax->predicate)
+    add_initializer(body, type->form, define_variable(body, syntax->predicate),
+                    call_library(type->form, "predicate-of",
+                                 EXPRESSIONS(origin, core_reference(origin, type->derived))));
+  FOR_EACH (field, type->fields) {
+    define_from_library(type, field.accessor, "own-accessor", make_index(field_index));
+    if (field.modifier)
+      define_from_library(type, field.modifier, "own-mutator", make_index(field_index));
+  }
+}
+
+void scan_define_record_type(const Form *form, Body *body) {
+  RecordSyntax syntax = parse_record_definition(form);
+  RecordType type = {.form = form,
+                     .body = body,
+                     .origin = form->origin,
+                     .name = syntax.name,
+                     .fields = syntax.fields};
+  (syntax.parent ? define_derived_type : define_plain_type)(&type, &syntax);
   attach_to_name(&type);
 }
 
@@ -276,11 +350,11 @@ static Variable *variable_operand(const Form *form) {
 }
 
 // `field` is a name, or an index.
-static size_t field_index(const RecordType *type, const Syntax *field) {
+static size_t index_of_field(const RecordType *type, const Syntax *field) {
   const char *type_name = name_text(type->name->name);
   if (is_identifier(field)) {
     for (size_t index = 0; index < type->fields.count; index++)
-      if (type->fields.items[index]->name->symbol == field->name->symbol) return index;
+      if (type->fields.items[index].name->name->symbol == field->name->symbol) return index;
     syntax_error(field->position, "%s is not a field of %s", name_text(field->name), type_name);
   }
   if (field->kind != SYNTAX_CONSTANT || !is_index(*field->constant) ||
@@ -290,27 +364,39 @@ static size_t field_index(const RecordType *type, const Syntax *field) {
 }
 
 // A call with the record, and then any new contents.
-static Expression *call_for_pattern(const Form *form, Variable *procedure) {
+static Expression *call_for_pattern(const Form *form, Expression *procedure) {
   Origin origin = form->origin;
   Expressions arguments = EXPRESSIONS(origin, core_reference(origin, variable_operand(form)));
   if (form->operands.count == 4)
     PUSH(origin.pool->arena, arguments, expand_expression(form->operands.items[3], form->scope));
-  return core_call(origin, core_reference(origin, procedure), arguments);
+  return core_call(origin, procedure, arguments);
 }
 
 Expression *expand_record_test(const Form *form) {
   RecordType type = type_operand(form);
-  if (type.tester) return call_for_pattern(form, type.tester);
+  Origin origin = form->origin;
+  if (type.derived)
+    return core_primitive_call(origin, PRIMITIVE_smelt_is_instance,
+                               EXPRESSIONS(origin, core_reference(origin, variable_operand(form)),
+                                           core_reference(origin, type.derived)));
+  if (type.tester) return call_for_pattern(form, core_reference(origin, type.tester));
   return test_membership(&type, variable_operand(form));
 }
 
 Expression *expand_record_field(const Form *form) {
   RecordType type = type_operand(form);
-  size_t index = field_index(&type, form->operands.items[2]);
-  if (type.tester)
+  Origin origin = form->origin;
+  bool is_read = form->operands.count == 3;
+  if (type.derived)
     return call_for_pattern(form,
-                            (form->operands.count == 3 ? type.readers : type.writers).items[index]);
-  if (form->operands.count == 3) return get_field(&type, variable_operand(form), index);
+                            call_library(form, is_read ? "pattern-accessor" : "pattern-mutator",
+                                         EXPRESSIONS(origin, core_reference(origin, type.derived),
+                                                     quoted(origin, form->operands.items[2]))));
+  size_t index = index_of_field(&type, form->operands.items[2]);
+  if (type.tester)
+    return call_for_pattern(
+        form, core_reference(origin, (is_read ? type.readers : type.writers).items[index]));
+  if (is_read) return get_field(&type, variable_operand(form), index);
   return set_field(&type, variable_operand(form), index,
                    expand_expression(form->operands.items[3], form->scope));
 }

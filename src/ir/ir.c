@@ -1,5 +1,6 @@
 #include "ir/ir.h"
 
+#include "ir/sweep.h"
 #include "runtime/control/procedure.h"
 #include "runtime/data/record.h"
 #include "runtime/text/symbol.h"
@@ -301,7 +302,8 @@ static const void *field_key(value record_type, value index) {
 }
 
 bool is_field_mutable(const Program *program, value record_type, value index) {
-  return program->is_unit || map_get(&program->mutable_fields, field_key(record_type, index));
+  return program->is_unit || reflects_on(program, record_type) ||
+         map_get(&program->mutable_fields, field_key(record_type, index));
 }
 
 void note_mutable_field(Program *program, value record_type, value index) {

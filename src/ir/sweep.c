@@ -5,6 +5,8 @@
 // are not looked at again. Its `contents` say what it needs from the rest of the program.
 #include "ir/sweep.h"
 
+#include "runtime/data/record.h"
+
 #include <limits.h>
 #include <string.h>
 
@@ -252,6 +254,13 @@ static void list_function(Sweep *sweep, Function *function) {
   function->size = count_operations(program, function, true);
   function->index = (unsigned)program->functions.count;
   PUSH(program->arena, program->functions, function);
+}
+
+bool reflects_on(const Program *program, value record_type) {
+  const bool *uses = program->uses_primitive;
+  return !is_opaque_type(record_type) &&
+         (uses[PRIMITIVE_smelt_blank_record] || uses[PRIMITIVE_record_slot] ||
+          uses[PRIMITIVE_record_slot_set]);
 }
 
 void sweep_program(Program *program) {

@@ -9,4 +9,8 @@
 // Passes expect a swept program.
 void sweep_program(Program *program);
 
+// Whether the program may make, read or change records of this type other than by its own
+// procedures, as SRFI 99 lets it. Nothing is then known of what their fields hold.
+bool reflects_on(const Program *program, value record_type);
+
 #endif

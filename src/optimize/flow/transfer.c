@@ -1,5 +1,6 @@
 // What operations and calls do to abstract values. A primitive that has no rule here is assumed to
 // let its arguments escape if its row says that it could keep or return them.
+#include "ir/sweep.h"
 #include "optimize/flow/flow.h"
 #include "runtime/data/record.h"
 #include "runtime/data/vector.h"
@@ -41,8 +42,11 @@ Abstract procedure_of(Flow *flow, Function *function) {
 Abstract *fields_of(Flow *flow, value record_type) {
   Abstract *fields = map_get(&flow->fields, record_type);
   if (fields) return fields;
-  fields = NEW_ARRAY(&flow->arena, Abstract,
-                     vector_count(object_slots(record_type)[RECORD_TYPE_FIELDS]) + 1);
+  size_t count = vector_count(object_slots(record_type)[RECORD_TYPE_FIELDS]);
+  fields = NEW_ARRAY(&flow->arena, Abstract, count + 1);
+  if (reflects_on(flow->program, record_type))
+    for (size_t index = 0; index < count; index++)
+      fields[index] = unknown_value(&flow->spaces, type_descriptions[TYPE_ANY].kinds);
   map_put(&flow->arena, &flow->fields, record_type, fields);
   return fields;
 }

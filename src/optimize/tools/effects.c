@@ -5,6 +5,7 @@
 static unsigned state_touched(const Node *node) {
   const Primitive *primitive = node->primitive;
   if (primitive->id == PRIMITIVE_box_ref || primitive->id == PRIMITIVE_box_set) return STATE_BOXES;
+  if (primitive->id == PRIMITIVE_record_slot_set) return STATE_RECORDS;
   // A hash or a search looks into its key, which need not be the first argument.
   if (primitive->flags & SEES_IDENTITY) return STATE_ALL & ~STATE_OF_CONTINUATIONS;
   switch (primitive->is_variadic ? TYPE_ANY : primitive->arguments[0]) {
@@ -46,10 +47,11 @@ Effects effects_of(const Program *program, const Node *node) {
   if (flags & (READS | WRITES)) effects.reads |= state_touched(node);
   // `display` looks at everything, but changes only its port.
   if (flags & WRITES)
-    effects.writes =
-        node->primitive->arguments[0] == TYPE_ANY && !is_primitive(node, PRIMITIVE_box_set)
-            ? STATE_OTHER
-            : state_touched(node);
+    effects.writes = node->primitive->arguments[0] == TYPE_ANY &&
+                             !is_primitive(node, PRIMITIVE_box_set) &&
+                             !is_primitive(node, PRIMITIVE_record_slot_set)
+                         ? STATE_OTHER
+                         : state_touched(node);
   if (effects.writes & ~STATE_OTHER && stores_object(node)) effects.writes |= STATE_LINKS;
   return effects;
 }
