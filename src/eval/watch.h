@@ -13,8 +13,8 @@ uint64_t smelt_watch_name(uint64_t *watch);
 
 INLINE void smelt_note_replaced(uint64_t watch) { smelt_replaced_bits |= watch; }
 
-INLINE bool smelt_none_replaced(value bits) {
-  return !(smelt_replaced_bits & (uint64_t)fixnum_value(bits));
+INLINE bool smelt_any_replaced(value bits) {
+  return smelt_replaced_bits & (uint64_t)fixnum_value(bits);
 }
 
 #endif

@@ -19,20 +19,33 @@ bool can_trust_imports(const Lowering *lowering) {
   return lowering->has_checked_imports && !lowering->has_called;
 }
 
-// Goes on where the test holds, and returns the block for the rare case that it does not.
-static Block *expect(Lowering *lowering, Node *test, const Origin *origin) {
+// Goes on where none of the names has been redefined, and returns the block for the rare case that
+// one may have been. That is laid out first, so the usual way need not jump over it to go on.
+static Block *test_bits(Lowering *lowering, uint64_t bits, const Origin *origin) {
+  Node *test = add_primitive(lowering, PRIMITIVE_smelt_any_replaced, origin,
+                             NODES(constant_node(lowering->program, make_index(bits))));
   Destination arms = {TO_BRANCH, add_block(lowering), add_block(lowering)};
   deliver(lowering, test, origin, arms);
-  lowering->at.block = arms.target;
-  return arms.otherwise;
+  lowering->at.block = arms.otherwise;
+  return arms.target;
 }
 
 Block *branch_on_import(Lowering *lowering, Variable *variable, const Origin *origin,
                         Node **contents) {
+  Block *imported = add_block(lowering);
+  if (variable->is_only_mentioned) {
+    Block *in_doubt = test_bits(lowering, smelt_watch_name(&variable->watch), origin);
+    set_jump(lowering->program, lowering->at.block, origin, imported, NO_NODES);
+    lowering->at.block = in_doubt;
+  }
   *contents = load_early(lowering, global_of(lowering, variable), origin);
   Node *empty = constant_node(lowering->program, UNDEFINED);
-  return expect(lowering, add_primitive(lowering, PRIMITIVE_is_eq, origin, NODES(*contents, empty)),
-                origin);
+  Destination arms = {TO_BRANCH, add_block(lowering), add_block(lowering)};
+  deliver(lowering, add_primitive(lowering, PRIMITIVE_is_eq, origin, NODES(*contents, empty)),
+          origin, arms);
+  set_jump(lowering->program, arms.target, origin, imported, NO_NODES);
+  lowering->at.block = imported;
+  return arms.otherwise;
 }
 
 Node *load_or_import(Lowering *lowering, const Expression *reference, const Origin *origin) {
@@ -85,11 +98,7 @@ void lower_procedure_body(Lowering *lowering, const Expression *body) {
   Survey survey = {0};
   if (lowering->is_unit) survey_part((Expression *)body, &survey);
   if (survey.uses > 1 && !survey.has_procedure) {
-    const Origin *origin = origin_of(lowering, body);
-    Node *bits = constant_node(lowering->program, make_index(survey.bits));
-    Block *otherwise =
-        expect(lowering,
-               add_primitive(lowering, PRIMITIVE_smelt_none_replaced, origin, NODES(bits)), origin);
+    Block *otherwise = test_bits(lowering, survey.bits, origin_of(lowering, body));
     lowering->has_checked_imports = true;
     lowering->has_called = false;
     lower_to(lowering, body, out);
