@@ -158,8 +158,15 @@ static bool is_built_in_procedure(const Binding *binding) {
          (binding->kind == BINDING_VARIABLE && binding->variable->is_built_in);
 }
 
-// Some SRFIs disagree on a few names, and must be usable together all the same. Where one of them
-// differs from (scheme char), it is only on a few characters.
+// The meanings of these names differ so little that one of them serves a program that imports both.
+static const char *preferred_library(const char *name) {
+  if (strcmp(name, "hash") == 0) return "srfi/69.sld";
+  return strcmp(name, "string-upcase") == 0 || strcmp(name, "string-downcase") == 0
+             ? "scheme/char.sld"
+             : NULL;
+}
+
+// Some SRFIs disagree on a few names, and must be usable together all the same.
 static Binding *resolve_conflict(const Scope *scope, Export export, Binding *earlier,
                                  const Syntax *set) {
   Binding *later = settle_binding(export.binding);
@@ -169,8 +176,9 @@ static Binding *resolve_conflict(const Scope *scope, Export export, Binding *ear
       scope->top_level->is_built_in)
     syntax_error(set->position, "%s is imported twice, with different meanings",
                  name_text(export.name));
-  const Library *standard =
-      find_built_in_library(scope->expander, "scheme/char.sld", set->position);
+  const char *path = preferred_library(name_text(export.name));
+  if (!path) return &ambiguous;
+  const Library *standard = find_built_in_library(scope->expander, path, set->position);
   Binding *preferred = settle_binding(map_get(&standard->exports_by_name, export.name));
   return preferred == earlier || preferred == later ? preferred : &ambiguous;
 }
