@@ -77,8 +77,7 @@
     (define (string->seq string) (cursor->seq (string-cursor string)))
 
     (define (lines-fold port)
-      (unless (and (input-port? port) (textual-port? port))
-        (%fail-argument 'lines->seq 1 "a textual input port" port))
+      (check-argument 'lines->seq 1 input-port? "an input port" port)
       (lambda (step seed stop?)
         (let loop ((result seed))
           (let ((line (if (stopped? stop? result) (eof-object) (read-line port))))

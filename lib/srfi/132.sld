@@ -2,7 +2,7 @@
 (define-library (srfi 132)
   (import (scheme base) (scheme case-lambda) (smelt private checks) (smelt private filling)
           (smelt private ranges)
-          (only (smelt primitives) %can-capture? %fx+ %fx- %fx< %fx> %fx<= %fx>= %fxquotient))
+          (only (smelt primitives) %fx+ %fx- %fx< %fx> %fx<= %fx>= %fxquotient))
   (export list-sorted? vector-sorted? list-sort (rename list-sort list-stable-sort) list-sort!
           (rename list-sort! list-stable-sort!) vector-sort (rename vector-sort vector-stable-sort)
           vector-sort! (rename vector-sort! vector-stable-sort!) list-merge list-merge!
@@ -53,32 +53,31 @@
             (and (not (less? (vector-ref vector index) (vector-ref vector (%fx- index 1))))
                  (loop (%fx+ index 1))))))
 
-    ;; Each level of the recursion merges from one of two copies into the other.
+    ;; Each level of the recursion merges from one of two copies into the other. It gives up soon
+    ;; after a continuation is captured: see `unless-captured`.
     (define (merge-sort! less? vector)
+      (define mark (capture-mark))
       (unless (in-order? less? vector 0 (vector-length vector))
         (let sort! ((target vector) (source (vector-copy vector))
                     (start 0) (end (vector-length vector)))
-          (if (%fx<= (%fx- end start) longest-insertion)
-              (insertion-sort! less? target start end)
-              (let ((middle (%fxquotient (%fx+ start end) 2)))
-                (sort! source target start middle)
-                (sort! source target middle end)
-                (if (less? (vector-ref source middle) (vector-ref source (%fx- middle 1)))
-                    (merge-into! less? target start source start middle source middle end)
-                    (move! target start source start end))))))
+          (cond ((captured-since? mark))
+                ((%fx<= (%fx- end start) longest-insertion) (insertion-sort! less? target start end))
+                (else
+                 (let ((middle (%fxquotient (%fx+ start end) 2)))
+                   (sort! source target start middle)
+                   (sort! source target middle end)
+                   (cond ((captured-since? mark))
+                         ((less? (vector-ref source middle) (vector-ref source (%fx- middle 1)))
+                          (merge-into! less? target start source start middle source middle end))
+                         (else (move! target start source start end))))))))
       vector)
 
-    ;; Work that is done in place would be ruined if `less?` returned twice. So once a continuation
-    ;; has been captured, `in-place` runs to its end without asking more, and `afresh` starts over.
+    ;; Work that is done in place is ruined if `less?` returns twice. So if a continuation has been
+    ;; captured, the result of `in-place` is dropped and `afresh` starts over.
     (define-syntax unless-captured
       (syntax-rules ()
-        ((_ less? in-place afresh)
-         (let* ((mark (capture-mark))
-                (result (let ((less? (if (%can-capture?)
-                                         (lambda (left right)
-                                           (and (not (captured-since? mark)) (less? left right)))
-                                         less?)))
-                          in-place)))
+        ((_ in-place afresh)
+         (let* ((mark (capture-mark)) (result in-place))
            (if (captured-since? mark) afresh result)))))
 
     ;; Sorts the first `count` elements, which are at least one, and changes nothing.
@@ -92,8 +91,7 @@
     (define-syntax sorted
       (syntax-rules ()
         ((_ less? copy)
-         (unless-captured less?
-                          (merge-sort! less? copy)
+         (unless-captured (merge-sort! less? copy)
                           (let ((elements (vector->list copy)))
                             (list->vector (sort-pairs less? elements (length elements))))))))
 
@@ -174,7 +172,6 @@
         (cond ((= i left-end) (vector-copy right j right-end))
               ((= j right-end) (vector-copy left i left-end))
               (else (unless-captured
-                     less?
                      (let ((result (make-vector (+ (- left-end i) (- right-end j)))))
                        (merge-into! less? result 0 left i left-end right j right-end)
                        result)
@@ -290,8 +287,7 @@
         ((less? vector default mean)
          (median (median-size 'vector-find-median less? vector mean)
                  (lambda (rank)
-                   (unless-captured less?
-                                    (vector-select! less? (vector-copy vector) rank)
+                   (unless-captured (vector-select! less? (vector-copy vector) rank)
                                     (vector-ref (vector-sort less? vector) rank)))
                  default mean))))
 

@@ -51,11 +51,15 @@
       (- end start))
 
     ;; A field may be enormous, so nothing here makes a mask that is longer than its result.
-    (define (field-of n start width)
-      (let ((shifted (arithmetic-shift n (- start))))
-        (if (and (> width 60) (>= shifted 0) (>= width (integer-length shifted)))
-            shifted
-            (bitwise-and shifted (low-ones width)))))
+    (define-syntax low-bits
+      (syntax-rules ()
+        ((_ expression width)
+         (let ((n expression))
+           (if (and (> width 60) (>= n 0) (>= width (integer-length n)))
+               n
+               (bitwise-and n (low-ones width)))))))
+
+    (define (field-of n start width) (low-bits (arithmetic-shift n (- start)) width))
 
     (define (bit-field n start end) (field-of n start (field-width 'bit-field 2 start end)))
 
@@ -69,12 +73,10 @@
     (define (bit-field-every? n start end)
       (not (any-in-field? (bitwise-not n) start (field-width 'bit-field-every? 2 start end))))
 
-    ;; Flips the bits of the field for which the low bits of `flips` are set.
-    (define (flip-field n flips start width)
-      (bitwise-xor n (arithmetic-shift (field-of flips 0 width) start)))
-
+    ;; It flips the bits of the field that differ from the low bits of `source`.
     (define (replace-field target source start width)
-      (flip-field target (bitwise-xor source (arithmetic-shift target (- start))) start width))
+      (let ((flips (low-bits (bitwise-xor source (arithmetic-shift target (- start))) width)))
+        (bitwise-xor target (arithmetic-shift flips start))))
 
     (define (bit-field-clear n start end)
       (replace-field n 0 start (field-width 'bit-field-clear 2 start end)))
@@ -87,7 +89,7 @@
 
     (define (bit-field-replace-same target source start end)
       (let ((width (field-width 'bit-field-replace-same 3 start end)))
-        (flip-field target (arithmetic-shift (bitwise-xor target source) (- start)) start width)))
+        (replace-field target (arithmetic-shift source (- start)) start width)))
 
     ;; Moving bits about commutes with flipping them all, and the field of a number that is not
     ;; negative is never longer than the number.

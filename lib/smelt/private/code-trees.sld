@@ -7,14 +7,13 @@
 ;; its size. So equal sets have `equal?` trees.
 (define-library (smelt private code-trees)
   (import (scheme base)
-          (only (smelt primitives) %bitwise-and %bitwise-ior arithmetic-shift bit-count bit-set?
-                first-set-bit))
+          (only (smelt primitives) %bitwise-and %bitwise-ior %fxand arithmetic-shift
+                bit-count bit-set? first-set-bit fxarithmetic-shift-right))
   (export combine-trees first-code-from fold-codes property-tree range-tree tree-adjoin
           tree-contains? tree-size)
   (begin
     (define full-height 4)
     (define branch-count 16)
-    (define leaf-bits 5)
     (define leaf-span 32)
 
     (define (span-of height) (arithmetic-shift leaf-span (* 4 height)))
@@ -88,11 +87,18 @@
                        (lambda (index)
                          (walk (- height 1) (branch left index) (branch right index)))))))
 
+    ;; The loop over the levels is written out, so that each shift is by a constant.
+    (define-syntax descend
+      (syntax-rules ()
+        ((_ tree code) tree)
+        ((_ tree code shift . others)
+         (if (vector? tree)
+             (let ((below (vector-ref tree (%fxand (fxarithmetic-shift-right code shift) 15))))
+               (descend below code . others))
+             tree))))
+
     (define (tree-contains? tree code)
-      (let loop ((tree tree) (shift (+ leaf-bits (* 4 (- full-height 1)))))
-        (if (vector? tree)
-            (loop (vector-ref tree (%bitwise-and (arithmetic-shift code (- shift)) 15)) (- shift 4))
-            (bit-set? (%bitwise-and code (- leaf-span 1)) tree))))
+      (bit-set? (%fxand code 31) (descend tree code 17 13 9 5)))
 
     (define (tree-adjoin tree code)
       (if (tree-contains? tree code)

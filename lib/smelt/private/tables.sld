@@ -150,8 +150,11 @@
                 (loop next))
               after))))
 
-    ;; For a walk that holds entries which the table has since replaced.
-    (define (moved-position table key) (table-position 'hash-table-walk table key))
+    ;; For a walk that holds entries which the table has since replaced. A key that is no longer
+    ;; there gets the gap for a value.
+    (define (moved-value table key)
+      (let ((position (table-position 'hash-table-walk table key)))
+        (if (< position 0) the-gap (table-value-at table position))))
 
     ;; A loop over the entries in order. `body` sees each, and goes on by (next argument ...).
     ;; Entries that it adds are not visited, unless one takes the place of a deleted one.
@@ -161,20 +164,17 @@
          (let ((entries (table-entries table))
                (end (table-end table)))
            (let loop ((position 0) (variable initial) ...)
-             (if (%fx< position end)
-                 (let ((key (vector-ref entries position)))
-                   (if (gap? key)
-                       (loop (after-gaps entries position end) variable ...)
-                       (let ((current (if (eq? entries (table-entries table))
-                                          position
-                                          (moved-position table key))))
-                         (if (%fx< current 0)
-                             (loop (%fx+ position 2) variable ...)
-                             (let ((value (table-value-at table current))
-                                   (next (lambda (variable ...)
-                                           (loop (%fx+ position 2) variable ...))))
-                               body)))))
-                 ending))))))
+             (let-syntax ((next (syntax-rules ()
+                                  ((_ . arguments) (loop (%fx+ position 2) . arguments)))))
+               (if (%fx< position end)
+                   (let ((key (vector-ref entries position)))
+                     (define (visit value) body)
+                     (cond ((gap? key) (loop (after-gaps entries position end) variable ...))
+                           ((eq? entries (table-entries table))
+                            (visit (vector-ref entries (%fx+ position 1))))
+                           (else (let ((moved (moved-value table key)))
+                                   (if (gap? moved) (next variable ...) (visit moved))))))
+                   ending)))))))
 
     (define (table-fold table step seed)
       (do-entries table (key value next) ((result seed)) (next (step key value result)) result))
@@ -288,7 +288,7 @@
              (%hash-index-remove! (table-index table) code position)
              (let ((entries (table-entries table)))
                (vector-set! entries position the-gap)
-               (vector-set! entries (+ position 1) (+ position 2))
+               (vector-set! entries (%fx+ position 1) (%fx+ position 2))
                (set-table-count! table (- (table-count table) 1))
                ;; Gaps at the end are given back, so a table used as a stack is never rebuilt.
                (do ((end (table-end table) (- end 2)))

@@ -74,7 +74,7 @@ static uint64_t digest_name(value symbol) {
 INLINE bool is_container(value object) { return is_pair(object) || is_vector(object); }
 
 // For anything but a container.
-INLINE uint64_t digest_leaf(value object, bool goes_by_names) {
+static uint64_t digest_leaf(value object, bool goes_by_names) {
   if (is_string(object)) return digest_string(object);
   if (is_symbol(object)) return goes_by_names ? digest_name(object) : bits_of(object);
   if (!is_pointer(object)) return digest_eqv(object);
@@ -90,8 +90,15 @@ typedef struct {
   bool goes_by_names, was_too_deep;
 } Walk;
 
-static uint64_t digest_start(value object, Walk *walk, int depth) {
-  if (!is_container(object)) return digest_leaf(object, walk->goes_by_names);
+static uint64_t digest_container(value object, Walk *walk, int depth);
+
+INLINE uint64_t digest_start(value object, Walk *walk, int depth) {
+  if (is_fixnum(object) || object == NIL) return bits_of(object);
+  return is_container(object) ? digest_container(object, walk, depth)
+                              : digest_leaf(object, walk->goes_by_names);
+}
+
+static uint64_t digest_container(value object, Walk *walk, int depth) {
   uint64_t state = tag_of(object);
   if (depth == DEPTH_MAX) {
     walk->was_too_deep = true;
