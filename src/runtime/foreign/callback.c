@@ -117,6 +117,29 @@ typedef struct Callback {
 
 static Callback *newest;
 
+static value give_back(value self __attribute__((unused)), value result) { return result; }
+
+// An error that leaves the callback leaves its extents of `dynamic-wind` too. An error in one of
+// their thunks takes the place of the first.
+static void leave_extents(value winders) {
+  if (winders == smelt.dynamic[DYNAMIC_WINDERS]) return;
+  value *failure = smelt_hold(smelt_take_failure()), *frames = smelt_hold(smelt_failed_frames);
+  value *previous = smelt_hold(FALSE); // an interrupt lets no attempt get any further
+  while (winders != smelt.dynamic[DYNAMIC_WINDERS] && winders != *previous) {
+    *previous = winders;
+    value arguments[] = {smelt.dynamic[DYNAMIC_WINDERS], allocate_procedure((Code)give_back, 1, 0),
+                         UNSPECIFIED};
+    if (smelt_run_within(&winders, smelt_hooks[HOOK_REWIND], 3, arguments) != FAILED) break;
+    *failure = smelt_take_failure();
+    *frames = smelt_failed_frames;
+  }
+  smelt_release(previous);
+  smelt_raise(*failure);
+  smelt_failed_frames = *frames;
+  smelt_release(frames);
+  smelt_release(failure);
+}
+
 // The procedure may free the callback, so nothing is read from that once it runs.
 static value run_procedure(const Callback *callback, void **places) {
   static unsigned nesting;
@@ -133,7 +156,9 @@ static value run_procedure(const Callback *callback, void **places) {
   value outer_region = smelt.region;
   smelt.region = make_index((size_t)++latest_region + 1);
   nesting++;
-  value result = smelt_run(*callback->procedure, signature->count, arguments);
+  value winders = smelt.dynamic[DYNAMIC_WINDERS]; // `exit` must run their thunks
+  value result = smelt_run_within(&winders, *callback->procedure, signature->count, arguments);
+  if (result == FAILED) leave_extents(winders);
   nesting--;
   smelt.region = outer_region;
   if (result == FAILED) return FAILED;
