@@ -12,9 +12,12 @@ static bool is_interrupt(int number) {
                                SIGWINCH, SIGBUS,  SIGFPE,  SIGILL,  SIGSEGV};
   for (size_t index = 0; index < sizeof others / sizeof *others; index++)
     if (number == others[index]) return false;
-  // A signal that is ignored, as SIGHUP is under nohup, must not stop the build.
   struct sigaction action;
-  return sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN;
+  if (sigaction(number, NULL, &action) != 0) return false;
+  // Once a transformer has run, this one is the tick of its clock (expand/watchdog.c).
+  if (number == SIGVTALRM) return action.sa_handler == SIG_DFL;
+  // A signal that is ignored, as SIGHUP is under nohup, must not stop the build.
+  return action.sa_handler != SIG_IGN;
 }
 
 void defer_interrupts(void) {

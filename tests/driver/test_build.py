@@ -188,6 +188,11 @@ class Safety(Workspace):
             self.assertEqual(finish(process).status, -number)
         self.assertEqual(output.read_text(), "old")
 
+    def test_clock_of_transformers_is_no_interrupt(self) -> None:
+        self.write("main.scm", IMPORTS + "(define-syntax one (lambda (form) 1)) (display (one))")
+        self.set_compiler(before_linking="kill -s VTALRM $PPID")
+        self.assert_run("1", 1)
+
     def test_ignored_signals_stay_ignored(self) -> None:
         self.set_compiler(before_linking="kill -HUP $PPID")
         outcome = self.command("env", "--ignore-signal=HUP,CHLD", SMELT, "run", "main.scm")
