@@ -17,16 +17,19 @@
     (define fx-greatest 1152921504606846975)
     (define fx-least -1152921504606846976)
 
-    (define fx=? (chaining %fx=))
-    (define fx<? (chaining %fx<))
-    (define fx>? (chaining %fx>))
-    (define fx<=? (chaining %fx<=))
-    (define fx>=? (chaining %fx>=))
-    (define fxmax (folding %fxmax ((a) (%fxmax a a))))
-    (define fxmin (folding %fxmin ((a) (%fxmin a a))))
-    (define fxand (folding %fxand (() -1) ((a) (%fxand a a))))
-    (define fxior (folding %fxior (() 0) ((a) (%fxior a a))))
-    (define fxxor (folding %fxxor (() 0) ((a) (%fxxor a 0))))
+    (define fx=? (chaining %fx= (fx=? %fixnum? "an exact integer in range")))
+    (define fx<? (chaining %fx< (fx<? %fixnum? "an exact integer in range")))
+    (define fx>? (chaining %fx> (fx>? %fixnum? "an exact integer in range")))
+    (define fx<=? (chaining %fx<= (fx<=? %fixnum? "an exact integer in range")))
+    (define fx>=? (chaining %fx>= (fx>=? %fixnum? "an exact integer in range")))
+    (define fxmax (folding %fxmax (fxmax %fixnum? "an exact integer in range") ((a) (%fxmax a a))))
+    (define fxmin (folding %fxmin (fxmin %fixnum? "an exact integer in range") ((a) (%fxmin a a))))
+    (define fxand
+      (folding %fxand (fxand %fixnum? "an exact integer in range") (() -1) ((a) (%fxand a a))))
+    (define fxior
+      (folding %fxior (fxior %fixnum? "an exact integer in range") (() 0) ((a) (%fxior a a))))
+    (define fxxor
+      (folding %fxxor (fxxor %fixnum? "an exact integer in range") (() 0) ((a) (%fxxor a 0))))
 
     (define-syntax overflow
       (syntax-rules ()

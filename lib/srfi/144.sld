@@ -102,11 +102,11 @@
 
     ;;; Predicates
 
-    (define fl=? (chaining %fl=))
-    (define fl<? (chaining %fl<))
-    (define fl>? (chaining %fl>))
-    (define fl<=? (chaining %fl<=))
-    (define fl>=? (chaining %fl>=))
+    (define fl=? (chaining %fl= (fl=? %flonum? "an inexact real number")))
+    (define fl<? (chaining %fl< (fl<? %flonum? "an inexact real number")))
+    (define fl>? (chaining %fl> (fl>? %flonum? "an inexact real number")))
+    (define fl<=? (chaining %fl<= (fl<=? %flonum? "an inexact real number")))
+    (define fl>=? (chaining %fl>= (fl>=? %flonum? "an inexact real number")))
     (define (flunordered? x y) (not (or (%fl<= x y) (%fl> x y))))
     (define (flinteger? x) (and (%flfinite? x) (%fl= x (%flfloor x))))
     (define (flodd? x) (odd? (checked 'flodd? x)))
@@ -118,12 +118,18 @@
 
     ;;; Arithmetic
 
-    (define flmax (folding %flmaximum (() -inf.0) ((x) (checked 'flmax x))))
-    (define flmin (folding %flminimum (() +inf.0) ((x) (checked 'flmin x))))
-    (define fl+ (folding %fl+ (() 0.0) ((x) (checked 'fl+ x))))
-    (define fl* (folding %fl* (() 1.0) ((x) (checked 'fl* x))))
-    (define fl- (folding %fl- ((x) (%flnegate x))))
-    (define fl/ (folding %fl/ ((x) (%fl/ 1.0 x))))
+    (define flmax
+      (folding %flmaximum (flmax %flonum? "an inexact real number")
+               (() -inf.0) ((x) (checked 'flmax x))))
+    (define flmin
+      (folding %flminimum (flmin %flonum? "an inexact real number")
+               (() +inf.0) ((x) (checked 'flmin x))))
+    (define fl+
+      (folding %fl+ (fl+ %flonum? "an inexact real number") (() 0.0) ((x) (checked 'fl+ x))))
+    (define fl*
+      (folding %fl* (fl* %flonum? "an inexact real number") (() 1.0) ((x) (checked 'fl* x))))
+    (define fl- (folding %fl- (fl- %flonum? "an inexact real number") ((x) (%flnegate x))))
+    (define fl/ (folding %fl/ (fl/ %flonum? "an inexact real number") ((x) (%fl/ 1.0 x))))
     (define (flabsdiff x y) (%flabs (%fl- x y)))
     (define (flsquare x) (%fl* x x))
     (define flatan (case-lambda ((x) (%flatan x)) ((y x) (%flatan2 y x))))

@@ -14,10 +14,18 @@
   (begin
     (define (equivalence a b) (bitwise-not (%bitwise-xor a b)))
 
-    (define bitwise-and (folding %bitwise-and (() -1) ((a) (%bitwise-and a -1))))
-    (define bitwise-ior (folding %bitwise-ior (() 0) ((a) (%bitwise-ior a 0))))
-    (define bitwise-xor (folding %bitwise-xor (() 0) ((a) (%bitwise-xor a 0))))
-    (define bitwise-eqv (folding equivalence (() -1) ((a) (equivalence a -1))))
+    (define bitwise-and
+      (folding %bitwise-and (bitwise-and exact-integer? "an exact integer")
+               (() -1) ((a) (%bitwise-and a -1))))
+    (define bitwise-ior
+      (folding %bitwise-ior (bitwise-ior exact-integer? "an exact integer")
+               (() 0) ((a) (%bitwise-ior a 0))))
+    (define bitwise-xor
+      (folding %bitwise-xor (bitwise-xor exact-integer? "an exact integer")
+               (() 0) ((a) (%bitwise-xor a 0))))
+    (define bitwise-eqv
+      (folding equivalence (bitwise-eqv exact-integer? "an exact integer")
+               (() -1) ((a) (equivalence a -1))))
 
     (define (bitwise-nand a b) (bitwise-not (bitwise-and a b)))
     (define (bitwise-nor a b) (bitwise-not (bitwise-ior a b)))

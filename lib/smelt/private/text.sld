@@ -15,21 +15,15 @@
    symbol? symbol=? string->symbol symbol->string
    bytevector? bytevector make-bytevector bytevector-length bytevector-u8-ref bytevector-u8-set!
    bytevector-copy bytevector-copy! bytevector-append utf8->string string->utf8)
-  (import (smelt primitives) (smelt private syntax) (only (smelt private ranges) part-of))
+  (import (smelt primitives) (smelt private syntax) (only (smelt private folding) chain)
+          (only (smelt private ranges) part-of))
   (begin
-    ; It goes on after a false comparison, so that every argument's type is checked.
-    (define (chain compare left rest)
-      (let loop ((left left) (rest rest) (result #t))
-        (if (null? rest)
-            result
-            (loop (car rest) (cdr rest) (and (compare left (car rest)) result)))))
-
     (define-syntax comparison
       (syntax-rules ()
-        ((_ compare)
+        ((_ compare check)
          (case-lambda
            ((left right) (compare left right))
-           ((left right . rest) (chain compare left (cons right rest)))))))
+           ((left right . rest) (chain compare check left right rest))))))
 
     ; A procedure whose last arguments are an optional start and end within `sequence`.
     (define-syntax ranged
@@ -49,27 +43,27 @@
            ((text start) (convert (part-of operation 1 text 2 (list start))))
            ((text start end) (convert (part-of operation 1 text 2 (list start end))))))))
 
-    (define char=? (comparison %char=?))
-    (define char<? (comparison %char<?))
-    (define char>? (comparison %char>?))
-    (define char<=? (comparison %char<=?))
-    (define char>=? (comparison %char>=?))
-    (define char-ci=? (comparison %char-ci=?))
-    (define char-ci<? (comparison %char-ci<?))
-    (define char-ci>? (comparison %char-ci>?))
-    (define char-ci<=? (comparison %char-ci<=?))
-    (define char-ci>=? (comparison %char-ci>=?))
-    (define string=? (comparison %string=?))
-    (define string<? (comparison %string<?))
-    (define string>? (comparison %string>?))
-    (define string<=? (comparison %string<=?))
-    (define string>=? (comparison %string>=?))
-    (define string-ci=? (comparison %string-ci=?))
-    (define string-ci<? (comparison %string-ci<?))
-    (define string-ci>? (comparison %string-ci>?))
-    (define string-ci<=? (comparison %string-ci<=?))
-    (define string-ci>=? (comparison %string-ci>=?))
-    (define symbol=? (comparison %symbol=?))
+    (define char=? (comparison %char=? (char=? char? "a character")))
+    (define char<? (comparison %char<? (char<? char? "a character")))
+    (define char>? (comparison %char>? (char>? char? "a character")))
+    (define char<=? (comparison %char<=? (char<=? char? "a character")))
+    (define char>=? (comparison %char>=? (char>=? char? "a character")))
+    (define char-ci=? (comparison %char-ci=? (char-ci=? char? "a character")))
+    (define char-ci<? (comparison %char-ci<? (char-ci<? char? "a character")))
+    (define char-ci>? (comparison %char-ci>? (char-ci>? char? "a character")))
+    (define char-ci<=? (comparison %char-ci<=? (char-ci<=? char? "a character")))
+    (define char-ci>=? (comparison %char-ci>=? (char-ci>=? char? "a character")))
+    (define string=? (comparison %string=? (string=? string? "a string")))
+    (define string<? (comparison %string<? (string<? string? "a string")))
+    (define string>? (comparison %string>? (string>? string? "a string")))
+    (define string<=? (comparison %string<=? (string<=? string? "a string")))
+    (define string>=? (comparison %string>=? (string>=? string? "a string")))
+    (define string-ci=? (comparison %string-ci=? (string-ci=? string? "a string")))
+    (define string-ci<? (comparison %string-ci<? (string-ci<? string? "a string")))
+    (define string-ci>? (comparison %string-ci>? (string-ci>? string? "a string")))
+    (define string-ci<=? (comparison %string-ci<=? (string-ci<=? string? "a string")))
+    (define string-ci>=? (comparison %string-ci>=? (string-ci>=? string? "a string")))
+    (define symbol=? (comparison %symbol=? (symbol=? symbol? "a symbol")))
 
     (define make-string
       (case-lambda

@@ -13,7 +13,7 @@
 (try * "2") ; expect: *: argument 1 must be a number, got "2"
 (try - '()) ; expect: -: argument 1 must be a number, got ()
 (try < +i 1) ; expect: <: argument 1 must be a real number, got +i
-(try < 2 1 'c) ; expect: <: argument 2 must be a real number, got c
+(try < 2 1 'c) ; expect: <: argument 3 must be a real number, got c
 (try max 1.0 +i) ; expect: max: argument 2 must be a real number, got +i
 (try quotient 1.5 0) ; expect: quotient: argument 1 must be an integer, got 1.5
 (try odd? +inf.0) ; expect: odd?: argument 1 must be an integer, got +inf.0
