@@ -1,4 +1,4 @@
-(import (scheme base) (scheme write) (srfi 1) (srfi 27) (srfi 69) (except (scheme hash-table) hash)
+(import (scheme base) (scheme write) (srfi 1) (srfi 27) (srfi 69) (scheme hash-table)
         (scheme comparator) (scheme sort) (scheme vector))
 (include "../syntax/support/show.scm")
 
