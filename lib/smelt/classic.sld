@@ -88,6 +88,7 @@
     (define user-initial-environment (interaction-environment))
 
     (define (identity object) object)
+    (define (false? object) (eq? object #f))
     (define (void . ignored) (if #f #f))
 
     ;;; Numbers

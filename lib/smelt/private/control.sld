@@ -6,7 +6,7 @@
   (export apply call-with-current-continuation (rename call-with-current-continuation call/cc)
           call-with-values dynamic-wind error guard make-parameter parameterize raise
           raise-continuable with-exception-handler
-          %make-parameter %unwind-all make-port-parameter make-settable-parameter)
+          %make-parameter %unwind-all make-port-parameter)
   (begin
     ;; The parts of the dynamic environment, numbered as in src/runtime/mutator.h. Each is a list,
     ;; innermost first, and a continuation restores all three.
@@ -157,8 +157,9 @@
             ((eq? key (car (car bindings))) (car bindings))
             (else (find-binding key (cdr bindings)))))
 
-    ;; A parameter is an ordinary procedure. `parameterize` learns its key and converter by passing
-    ;; it an inquiry to fill in, which no program can make.
+    ;; A parameter is an ordinary procedure, with a rest list since that can be inlined.
+    ;; `parameterize` learns its key and converter by passing it an inquiry to fill in, which no
+    ;; program can make.
     (define-record-type inquiry (make-inquiry) inquiry?
       (key inquiry-key set-inquiry-key!)
       (converter inquiry-converter set-inquiry-converter!))
@@ -187,8 +188,6 @@
              (if (null? arguments)
                  (%boxed-parameter-value key)
                  (take-arguments arguments key converter set-boxed-default!)))))))
-
-    (define make-settable-parameter make-parameter)
 
     ;; The current ports have the keys 0, 1 and 2.
     (define (make-port-parameter key converter)

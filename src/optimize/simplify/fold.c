@@ -220,6 +220,9 @@ static Node *fold_primitive(Program *program, Node *node, const Type *types) {
   if (is_primitive(node, PRIMITIVE_may_call_back) &&
       !program->uses_primitive[PRIMITIVE_smelt_make_callback])
     return constant_node(program, FALSE);
+  if (is_primitive(node, PRIMITIVE_default_port) &&
+      !program->uses_primitive[PRIMITIVE_smelt_set_default_port])
+    node->primitive = &primitives[PRIMITIVE_initial_port];
   if (node->is_spread) unspread(program, node);
   if (node->is_spread) return NULL;
   prove_checks(program, node, types);

@@ -8,6 +8,7 @@
 extern value smelt_default_ports[STANDARD_PORT_COUNT];
 
 INLINE value default_port(value which) { return smelt_default_ports[index_value(which)]; }
+INLINE value initial_port(value which) { return standard_port((int)index_value(which)); }
 
 value smelt_set_default_port(value which, value port);
 

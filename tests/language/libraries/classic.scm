@@ -2,8 +2,9 @@
 (import (scheme base) (scheme lazy) (scheme write) (smelt classic))
 (include "../syntax/support/show.scm")
 
-(show nil null true false (1+ 1) (-1+ 1) (add1 2) (sub1 2) (inc 1.5) (dec 1/2) (cube 3) (identity 4))
-; expect: (() () #t #f 2 0 3 1 2.5 -1/2 27 4)
+(show nil null true false (1+ 1) (-1+ 1) (add1 2) (sub1 2) (inc 1.5) (dec 1/2) (cube 3)
+      (identity 4) (false? 0))
+; expect: (() () #t #f 2 0 3 1 2.5 -1/2 27 4 #f)
 (show (map atom? '(a 1 () (a))) ((λ (x) (* x x)) 5) (exact-rational? 1/2) (exact-rational? .5)
       (floor->exact 2.5) (round->exact 3.5) (exact-nonnegative-integer? -1))
 ; expect: ((#t #t #f #f) 25 #t #f 2 4 #f)
