@@ -48,8 +48,8 @@
           circular-list concatenate condition/report-string cons* cons-stream count cube cut cute
           datum->syntax define-macro defmacro del-assoc del-assq del-assv delete delete!
           delete-duplicates delq drop drop-right drop-while eighth er-macro-transformer every
-          exact-nonnegative-integer? exact-rational? except-last-pair except-last-pair! false fifth
-          filter filter! filter-map find find-tail first floor->exact fluid-let fold fold-left
+          exact-nonnegative-integer? exact-rational? except-last-pair except-last-pair! false false?
+          fifth filter filter! filter-map find find-tail first floor->exact fluid-let fold fold-left
           fold-right format fourth free-identifier=? generate-temporaries gensym get get-coercion
           hash-table->alist hash-table-copy hash-table-delete! hash-table-exists? hash-table-keys
           hash-table-ref hash-table-ref/default hash-table-set! hash-table-size hash-table-update!
