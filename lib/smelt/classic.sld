@@ -106,7 +106,8 @@
 
     (define-syntax to-exact
       (syntax-rules ()
-        ((_ name round) (on-number name rational? "a finite number" (number) (exact (round number))))))
+        ((_ name round)
+         (on-number name rational? "a finite number" (number) (exact (round number))))))
 
     (define ceiling->exact (to-exact ceiling->exact ceiling))
     (define floor->exact (to-exact floor->exact floor))

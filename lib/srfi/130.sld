@@ -141,7 +141,8 @@
                                            (if long? (list (car ranges) (cadr ranges)) ranges)
                                            (string-size 'string-contains-right 1 text))))
         (search-backwards text start end
-                          (part-of 'string-contains-right 2 pattern 5 (if long? (cddr ranges) '())))))
+                          (part-of 'string-contains-right 2 pattern 5
+                                   (if long? (cddr ranges) '())))))
 
     ;;; Splitting
 
@@ -149,7 +150,8 @@
     ;; characters.
     (define (split text delimiter limit from)
       (let ((cut (cond ((eqv? limit 0) #f)
-                       ((string-null? delimiter) (and (< (+ from 1) (string-length text)) (+ from 1)))
+                       ((string-null? delimiter)
+                        (and (< (+ from 1) (string-length text)) (+ from 1)))
                        (else (string-contains text delimiter from)))))
         (if cut
             (cons (substring text from cut)

@@ -2,7 +2,8 @@
 ;; elements are then sorted as pairs of a key and an element.
 (define-library (srfi 95)
   (import (scheme base) (scheme case-lambda) (only (smelt primitives) %fail-argument)
-          (smelt private checks) (only (srfi 1) append!) (only (srfi 128) <? make-default-comparator)
+          (smelt private checks) (only (srfi 1) append!)
+          (only (srfi 128) <? make-default-comparator)
           (only (srfi 132) list-merge list-merge! vector-sort vector-sorted?))
   (export merge merge! sort sort! sorted?)
   (begin

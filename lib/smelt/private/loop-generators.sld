@@ -89,13 +89,15 @@
 
     (define-syntax :list
       (syntax-rules (index)
-        ((_ then variable (index counter) . lists) (with-index then counter (:list variable . lists)))
+        ((_ then variable (index counter) . lists)
+         (with-index then counter (:list variable . lists)))
         ((_ then variable elements)
          (:do then (let ((all elements))) ((rest all))
               (or (pair? rest) (begin (check-end ':list 1 rest) #f))
               (let ((variable (car rest)))) #t ((cdr rest))))
         ((_ then variable first second other ...)
-         (:list then variable (joined ':list list? "a list" append (list first second other ...))))))
+         (:list then variable
+                (joined ':list list? "a list" append (list first second other ...))))))
 
     (define (joined operation valid? description join parts)
       (do ((rest parts (cdr rest)) (position 1 (+ position 1))) ((null? rest) (apply join parts))
@@ -250,7 +252,8 @@
 
     (define (initial-dispatch arguments)
       (define count (length arguments))
-      (define (bound position default) (if (< position count) (list-ref arguments position) default))
+      (define (bound position default)
+        (if (< position count) (list-ref arguments position) default))
       (define-syntax over-range
         (syntax-rules ()
           ((_ generator) (:generator-proc (generator (if (= count 1) 0 (car arguments))
@@ -314,8 +317,9 @@
                     (in-vector? (< place (vector-length source)))
                     (in-list? (pair? place))
                     (else (not (end? place))))
-              (let ((variable
-                     (cond (in-vector? (vector-ref source place)) (in-list? (car place)) (else place)))))
+              (let ((variable (cond (in-vector? (vector-ref source place))
+                                    (in-list? (car place))
+                                    (else place)))))
               #t
               ((cond ((or range? in-vector?) (+ place 1))
                      (in-list? (cdr place))

@@ -17,7 +17,8 @@
 
 ;;; Lists, vectors, text and tables
 
-(show (filter odd? (iota 5)) (reduce + 0 '(1 2)) (fold-left list 0 '(1 2)) (fold-right list 0 '(1 2))
+(show (filter odd? (iota 5)) (reduce + 0 '(1 2)) (fold-left list 0 '(1 2))
+      (fold-right list 0 '(1 2))
       (fold-left list 0 '(1 2) '(a b)) (reduce-left - 0 '(9 2 3)) (foldl cons '() '(1 2)))
 ; expect: ((1 3) 3 ((0 1) 2) (1 (2 0)) ((0 1 a) 2 b) 4 (2 1))
 (show (list-head '(1 2 3) 2) (sublist '(1 2 3) 1 2) (except-last-pair '(1 2 3)) (rest '(1 2))

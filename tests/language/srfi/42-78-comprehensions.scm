@@ -33,7 +33,8 @@
       (sum-ec (:char-range c #\xD7FF #\xE000) 1))
 ; expect: (((0 . a) (1 . b)) (#\a #\b) (1 2) (5 3 1) (0.0 0.5) (0 1) (a (b)) ((a 0)) 2)
 (set! trips 0)
-(show (list-ec (:parallel (:integers n) (:string c "ab") (:do ((k 9)) (< n k) ((- k 1)))) (list n c k))
+(show (list-ec (:parallel (:integers n) (:string c "ab") (:do ((k 9)) (< n k) ((- k 1))))
+               (list n c k))
       (list-ec (:while (:list x '(1 2 3 4)) (counted (< x 3))) x) trips
       (list-ec (:until (:vector x (index i) #(a b c)) (= i 1)) x)
       (list-ec (:do (let ((top 3))) ((n 0)) #t (let ((m (* n n)))) (< n top) ((+ n 1))) m))
@@ -61,7 +62,8 @@
 (show (all-of 2) (list-ec (: x 1 3) x)) ; expect: ((2) (1 3))
 (:-dispatch-set! (make-initial-:-dispatch))
 
-(show-error (list-ec (:range n (counted 1.5)) n)) ; expect: :range: expected an exact integer, got 1.5
+(show-error (list-ec (:range n (counted 1.5)) n))
+; expect: :range: expected an exact integer, got 1.5
 (show-error (list-ec (:range n 0 1 0) n))
 ; expect: :range: argument 3 must be a step other than zero, got 0
 (show-error (list-ec (:list x '(1 . 2)) x)) ; expect: :list: argument 1 must be a proper list, got 2

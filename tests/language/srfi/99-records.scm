@@ -47,9 +47,10 @@
 (define cube ((rtd-constructor solid) 'cube 6 1 2 3))
 ((rtd-mutator solid 'name) cube 'die)
 (show cube ((rtd-accessor shape 'name) cube) ((rtd-predicate shape) cube)
-      ((rtd-predicate (make-rtd 'shape '#(name sides))) cube)
-      ((rtd-constructor solid '#(c name)) 1 2) ((rtd-constructor (make-rtd 'empty '#()))))
-; expect: (#<solid name: die sides: 6 a: 1 b: 2 c: 3> die #t #f #<solid name: 2 sides: #f a: #f b: #f c: 1> #<empty>)
+      ((rtd-predicate (make-rtd 'shape '#(name sides))) cube))
+; expect: (#<solid name: die sides: 6 a: 1 b: 2 c: 3> die #t #f)
+(show ((rtd-constructor solid '#(c name)) 1 2) ((rtd-constructor (make-rtd 'empty '#()))))
+; expect: (#<solid name: 2 sides: #f a: #f b: #f c: 1> #<empty>)
 
 ;; The optimizer must not take the procedures of a type for the only way to its fields.
 (define-record-type cell #t #t (content))

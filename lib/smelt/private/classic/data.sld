@@ -151,7 +151,8 @@
         ((pattern string) (string-search-forward pattern string 0))
         ((pattern string start)
          (check-argument 'string-search-forward 1 string? "a string" pattern)
-         (check-index 'string-search-forward 3 start 0 (string-size 'string-search-forward 2 string))
+         (check-index 'string-search-forward 3 start 0
+                      (string-size 'string-search-forward 2 string))
          (string-contains string pattern start))))
 
     (define (string-search-all pattern string)
