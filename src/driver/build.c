@@ -1,6 +1,7 @@
 // `smelt build`.
 #include "driver/commands.h"
 
+#include "driver/cache_folder.h"
 #include "driver/inputs.h"
 #include "driver/output.h"
 #include "driver/progress.h"
@@ -17,12 +18,14 @@ bool build_command(Arena *arena, const Options *options) {
   }
   if (!check_output(arena, options->output, translation.dependencies)) return false;
   if (options->emit_c)
-    return write_output(arena, options->output, bytes_of_text(translation.units.items[0]),
+    return write_output(arena, options->output, bytes_of_text(translation.units.items[0].text),
                         DEFFILEMODE);
 
   Toolchain toolchain;
   Bytes executable;
-  return find_toolchain(arena, options, &toolchain) &&
-         compile_units(arena, &toolchain, &translation, &executable) &&
+  if (!find_toolchain(arena, options, &toolchain)) return false;
+  // A build is often run where there is no home folder, and is only slower for that.
+  toolchain.cache_folder = find_cache_folder(arena, false);
+  return compile_units(arena, &toolchain, &translation, &executable) &&
          write_output(arena, options->output, executable, ACCESSPERMS);
 }

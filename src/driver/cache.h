@@ -1,8 +1,9 @@
-// The executables that `smelt run` has built.
+// The executables that `smelt run` has built, and the object files of every build.
 //
-// An entry is one file, so that it appears, changes and goes atomically and needs no lock. Its name
-// is a hash of all that is known before expansion: the source, the options and the toolchain. It
-// holds the executable, followed by a record of the files that the build went on to consult, and a
+// An entry is one file, so that it appears, changes and goes atomically and needs no lock. That of
+// an object file is named by a hash of its C and of the C compiler. That of an executable is named
+// by a hash of all that is known before expansion: the source, the options and the toolchain. It
+// holds the file, followed by a record of the files that the build went on to consult, and a
 // checksum of both. The system ignores what follows an executable, so an entry is run as it is.
 #ifndef SMELT_DRIVER_CACHE_H
 #define SMELT_DRIVER_CACHE_H
@@ -11,8 +12,8 @@
 #include "driver/options.h"
 #include "driver/toolchain.h"
 
-// Where this program's entry is or would be. NULL if the source is not a regular file, or if there
-// is no private folder for the cache, which draws a warning.
+// Where this program's entry is or would be. NULL if the source is not a regular file, or if the
+// toolchain has no folder for the cache.
 const char *cache_entry_path(Arena *arena, const Options *options, const Toolchain *toolchain);
 
 // A descriptor for the entry, or -1 if it is missing, damaged or out of date.
@@ -21,5 +22,18 @@ int open_cache_entry(Arena *arena, const char *path);
 // Writes the entry, and removes the least recently used others if the cache has grown too large.
 // A failure draws a warning. Nothing is kept of a build whose inputs are not settled (inputs.h).
 void store_cache_entry(Arena *arena, const char *path, Bytes executable, Dependencies dependencies);
+
+typedef struct {
+  uint64_t low, high;
+} CacheKey;
+
+// For the toolchain, these further facts, and the present state of these files.
+CacheKey key_of_compiler(const Toolchain *toolchain, Words facts, Paths files);
+const char *object_entry_path(Arena *arena, const char *folder, CacheKey key,
+                              const ProgramUnit *unit);
+// It has no start if the entry is missing, damaged or out of date.
+Bytes load_object(Arena *arena, const char *path);
+// A failure costs only time, and is not reported. The caller trims the folder.
+void store_object(Arena *arena, const char *path, Bytes object, Paths inputs);
 
 #endif

@@ -34,12 +34,13 @@ static const char *folder_fault(Arena *arena, const char *folder) {
   return NULL;
 }
 
-const char *find_cache_folder(Arena *arena) {
+const char *find_cache_folder(Arena *arena, bool warns) {
   const char *folder = configured_folder(arena);
   const char *fault = folder ? folder_fault(arena, folder) : "HOME is not set";
   if (!fault) return folder;
-  report("warning: not using the cache in %s: %s. Set SMELT_CACHE_DIR to a private folder.",
-         folder ? folder : "~/.cache/smelt", fault);
+  if (warns)
+    report("warning: not using the cache in %s: %s. Set SMELT_CACHE_DIR to a private folder.",
+           folder ? folder : "~/.cache/smelt", fault);
   return NULL;
 }
 
@@ -75,7 +76,8 @@ void trim_cache_folder(Arena *arena, const char *folder) {
     struct stat status;
     if (lstat(path, &status) != 0) continue;
     double last_use = (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9;
-    if (fnmatch("*" CACHE_ENTRY_SUFFIX, item->d_name, 0) == 0)
+    if (fnmatch("*" CACHE_ENTRY_SUFFIX, item->d_name, 0) == 0 ||
+        fnmatch("*" OBJECT_ENTRY_SUFFIX, item->d_name, 0) == 0)
       PUSH(arena, entries, (Entry){path, (double)status.st_size, last_use});
     else if (fnmatch(UNFINISHED_FILE_PREFIX "??????", item->d_name, 0) == 0 &&
              time(NULL) - status.st_mtime > SECONDS_UNTIL_ABANDONED)

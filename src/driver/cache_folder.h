@@ -4,11 +4,14 @@
 
 #include "support/arena.h"
 
-#define CACHE_ENTRY_SUFFIX ".smelt-program"
+#include <stdbool.h>
 
-// Creates the folder if need be. It warns and returns NULL if that fails, or if another user could
-// put programs there.
-const char *find_cache_folder(Arena *arena);
+#define CACHE_ENTRY_SUFFIX ".smelt-program"
+#define OBJECT_ENTRY_SUFFIX ".smelt-object"
+
+// Creates the folder if need be. The result is NULL if that fails, or if another user could put
+// programs there.
+const char *find_cache_folder(Arena *arena, bool warns);
 
 // Removes entries, the least recently used first, until the rest fit within the bound.
 void trim_cache_folder(Arena *arena, const char *folder);

@@ -53,7 +53,7 @@ bool write_file(const char *path, Bytes contents) {
   return close(descriptor) == 0 && is_written;
 }
 
-bool replace_file(Arena *arena, const char *path, Bytes contents, mode_t mode) {
+bool replace_file(Arena *arena, const char *path, Bytes contents, mode_t mode, bool is_precious) {
   mode_t mask = umask(0);
   umask(mask);
   char *unfinished =
@@ -62,7 +62,8 @@ bool replace_file(Arena *arena, const char *path, Bytes contents, mode_t mode) {
   int descriptor = mkstemp(unfinished);
   // Without `fsync`, a power cut could leave the new name on an empty file.
   bool is_written = descriptor >= 0 && write_all(descriptor, contents) &&
-                    fchmod(descriptor, mode & ~mask) == 0 && fsync(descriptor) == 0;
+                    fchmod(descriptor, mode & ~mask) == 0 &&
+                    (!is_precious || fsync(descriptor) == 0);
   bool is_replaced =
       descriptor >= 0 && close(descriptor) == 0 && is_written && rename(unfinished, path) == 0;
   int reason = errno;

@@ -22,8 +22,8 @@ Bytes read_file(Arena *arena, const char *path);
 bool write_all(int descriptor, Bytes contents);
 bool write_file(const char *path, Bytes contents);
 // Others see the old file or the whole of the new one, and a failure or a signal leaves nothing
-// behind. The umask applies to `mode`.
-bool replace_file(Arena *arena, const char *path, Bytes contents, mode_t mode);
+// behind. The umask applies to `mode`. If the file is precious, that holds after a power cut too.
+bool replace_file(Arena *arena, const char *path, Bytes contents, mode_t mode, bool is_precious);
 // Creates the folder and its missing ancestors, for the user alone.
 bool make_private_folders(Arena *arena, const char *path);
 

@@ -93,6 +93,10 @@ Paths read_input_list(Arena *arena, const char *list) {
   return inputs;
 }
 
+void note_input_of_tool(const char *path) {
+  if (watch.arena) add_file(path);
+}
+
 static void note_list(const char *list, const char *scratch) {
   Paths inputs = read_input_list(watch.arena, list);
   FOR_EACH (input, inputs)
@@ -119,12 +123,14 @@ static bool has_changed(size_t index) {
   return seconds_of(status.changed) > watch.start && seconds_of(status.changed) <= now();
 }
 
-bool are_inputs_settled(void) {
+bool are_inputs_settled(void) { return !watch.has_unknown_input && are_files_settled(); }
+
+bool are_files_settled(void) {
   FOR_EACH (file, watch.files) {
     struct stat status;
     if (stat(file, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
       return false;
     if (has_changed(file_index)) return false;
   }
-  return !watch.has_unknown_input;
+  return true;
 }

@@ -18,6 +18,7 @@ void note_inputs_under(const char *path);
 // end in this. Nothing may be noted after these.
 #define INPUT_LIST_SUFFIX ".d"
 void note_inputs_of_tools(const char *scratch);
+void note_input_of_tool(const char *path);
 
 // The paths in one such list. Some may be misspelt, and name no file.
 Paths read_input_list(Arena *arena, const char *list);
@@ -27,5 +28,7 @@ Paths noted_inputs(void);
 // Whether the present state of those files is all that the build saw. It is not if one has changed
 // meanwhile, or if a macro has read a device, the environment or a clock.
 bool are_inputs_settled(void);
+// The same for the files alone.
+bool are_files_settled(void);
 
 #endif

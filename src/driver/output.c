@@ -85,6 +85,6 @@ bool write_output(Arena *arena, const char *output, Bytes contents, mode_t mode)
            (write_all((int)strtol(basename(target), NULL, 10), contents) ||
             report_errno("write", output));
   return (exists && !S_ISREG(status.st_mode) ? write_file(output, contents)
-                                             : replace_file(arena, target, contents, mode)) ||
+                                             : replace_file(arena, target, contents, mode, true)) ||
          report_errno("write", output);
 }

@@ -3,6 +3,7 @@
 #include "driver/commands.h"
 
 #include "driver/cache.h"
+#include "driver/cache_folder.h"
 #include "driver/children.h"
 #include "driver/inputs.h"
 #include "driver/report.h"
@@ -13,6 +14,7 @@
 bool run_command(Arena *arena, const Options *options) {
   Toolchain toolchain;
   if (!find_toolchain(arena, options, &toolchain)) return false;
+  toolchain.cache_folder = find_cache_folder(arena, true);
   const char *entry = cache_entry_path(arena, options, &toolchain);
   // Running through the descriptor ensures that the file that runs is the one that was checked.
   int descriptor = entry ? open_cache_entry(arena, entry) : -1;

@@ -13,6 +13,7 @@ typedef struct {
   const char *home; // the folder of `smelt` itself, which also holds include/ and the archives
   Paths library_names, library_folders; // those of -l, and of -L made absolute
   bool link_statically;
+  const char *cache_folder; // for object files; NULL if they are not to be kept
   Words files; // the programs involved, Smelt among them: if one changes, so may the result
 } Toolchain;
 
@@ -26,9 +27,6 @@ bool compile_units(Arena *arena, const Toolchain *toolchain, const Translation *
 
 // The same for a copy of the `smelt` command that has the libraries of -l in it.
 bool link_interpreter(Arena *arena, const Toolchain *toolchain, Bytes *executable);
-
-// The C compiler knows a unit as a file with this name, formatted with its number, and a suffix.
-#define UNIT_NAME "unit-%zu"
 
 // Compiles the units as a build would, only for what the C compiler says of the loops that it has
 // vectorized; or reports and returns false.

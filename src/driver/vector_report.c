@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Where the C compiler will say that a kernel's loop is: "unit-0.c:12:".
+// Where the C compiler will say that a kernel's loop is: "/hot.c:12:".
 typedef struct {
   unsigned kernel;
   const char *place;
@@ -15,10 +15,10 @@ typedef struct {
 typedef ARRAY(KernelPlace) KernelPlaces;
 
 // A unit's `#line`s name places in Scheme, which several loops may share, so the result has none.
-static const char *locate_kernels(Arena *arena, const char *unit, size_t unit_number,
-                                  KernelPlaces *places) {
-  char *rest = arena_format(arena, "%s", unit);
-  char *text = arena_allocate(arena, strlen(unit) + 2);
+static ProgramUnit locate_kernels(Arena *arena, ProgramUnit unit, KernelPlaces *places) {
+  char *rest = arena_format(arena, "%s", unit.text);
+  char *text = arena_allocate(arena, strlen(unit.text) + 2);
+  const unsigned *kernel = unit.kernels.items;
   char *end = text;
   size_t line_number = 0;
   for (const char *line = NULL; (line = strsep(&rest, "\n"));) {
@@ -26,13 +26,12 @@ static const char *locate_kernels(Arena *arena, const char *unit, size_t unit_nu
     if (strncmp(start, "#line", strlen("#line")) == 0) continue;
     end = stpcpy(stpcpy(end, line), "\n");
     line_number++;
-    const char *mark = strstr(start, KERNEL_MARK);
-    if (mark && strncmp(start, "for (", strlen("for (")) == 0)
+    if (strstr(start, KERNEL_MARK) && strncmp(start, "for (", strlen("for (")) == 0)
       PUSH(arena, *places,
-           (KernelPlace){(unsigned)strtoul(mark + strlen(KERNEL_MARK), NULL, 10),
-                         arena_format(arena, UNIT_NAME ".c:%zu:", unit_number, line_number)});
+           (KernelPlace){*kernel++, arena_format(arena, "/%s.c:%zu:", unit.name, line_number)});
   }
-  return text;
+  unit.text = text;
+  return unit;
 }
 
 typedef struct {
@@ -93,8 +92,7 @@ bool confirm_vectorizing(Arena *arena, const Options *options, Units units, Find
   Units with_kernels = {0};
   KernelPlaces places = {0};
   FOR_EACH (unit, units)
-    if (strstr(unit, KERNEL_MARK))
-      PUSH(arena, with_kernels, locate_kernels(arena, unit, with_kernels.count, &places));
+    if (unit.kernels.count) PUSH(arena, with_kernels, locate_kernels(arena, unit, &places));
   Toolchain toolchain;
   const char *report = NULL;
   if (!find_toolchain(arena, options, &toolchain) ||

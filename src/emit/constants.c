@@ -1,5 +1,6 @@
 // Constants as static data, laid out exactly as the heap lays them out, so they cost nothing at
-// start-up. Sharing and cycles are kept.
+// start-up. Sharing and cycles are kept. Code refers to one by a name that comes from its contents,
+// and the linker supplies the address.
 #include <inttypes.h>
 
 #include "emit/emitter.h"
@@ -7,160 +8,142 @@
 #include "runtime/memory/spaces.h"
 #include "runtime/text/symbol.h"
 
-static size_t place_object(Emitter *emitter, const void *identity, StaticObject object,
-                           size_t words) {
-  StaticObject *placed = map_get(&emitter->object_by_identity, identity);
-  if (placed) return placed->word;
+static StaticObject *place_object(Emitter *emitter, const void *key, StaticObject object,
+                                  size_t words) {
+  StaticObject *placed = map_get(&emitter->object_by_key, key);
+  if (placed) return placed;
   object.word = emitter->object_words;
   emitter->object_words += words;
   placed = arena_copy(emitter->arena, &object, sizeof object);
-  map_put(emitter->arena, &emitter->object_by_identity, identity, placed);
+  map_put(emitter->arena, &emitter->object_by_key, key, placed);
   PUSH(emitter->arena, emitter->objects, placed);
-  return object.word;
+  return placed;
 }
 
-// A program numbers only the symbols that it mentions.
-static size_t symbol_number(Emitter *emitter, value symbol) {
-  size_t *number = map_get(&emitter->symbol_numbers, symbol);
-  if (number) return *number;
-  number = arena_copy(emitter->arena, &emitter->symbols.count, sizeof *number);
-  map_put(emitter->arena, &emitter->symbol_numbers, symbol, number);
-  PUSH(emitter->arena, emitter->symbols, symbol);
-  return *number;
-}
-
-static size_t place_constant(Emitter *emitter, value constant) {
+static StaticObject *place_constant(Emitter *emitter, value constant) {
   size_t words = is_pair(constant) ? 2 : header_words(bits_of(*address_of(constant)));
   return place_object(emitter, constant, (StaticObject){.constant = constant}, words);
-}
-
-const char *constant_text(Emitter *emitter, value constant) {
-  Arena *arena = emitter->arena;
-  if (is_pointer(constant))
-    return arena_format(arena, "CONSTANT(%zu, %d)", place_constant(emitter, constant),
-                        tag_of(constant));
-  switch (kind_of(constant)) {
-  case KIND_FIXNUM: return arena_format(arena, "FIXNUM(%" PRId64 ")", fixnum_value(constant));
-  case KIND_CHAR: return arena_format(arena, "CHAR(%" PRIu32 ")", char_value(constant));
-  case KIND_SYMBOL: return arena_format(arena, "SYMBOL(%zu)", symbol_number(emitter, constant));
-  case KIND_BOOLEAN: return constant == FALSE ? "FALSE" : "TRUE";
-  case KIND_NIL: return "NIL";
-  case KIND_EOF: return "EOF_OBJECT";
-  case KIND_UNSPECIFIED: return "UNSPECIFIED";
-  case KIND_MARKER: return "UNDEFINED";
-  default: return arena_format(arena, "FROM_BITS(0x%" PRIxPTR ")", bits_of(constant));
-  }
-}
-
-const char *function_constant_text(Emitter *emitter, const Function *function) {
-  size_t word = place_object(emitter, function, (StaticObject){.function = function}, 2);
-  code_text(emitter, function); // so that it is among the named before those are printed
-  return arena_format(emitter->arena, "CONSTANT(%zu, %d)", word, TAG_PROCEDURE);
-}
-
-// A C compiler takes kilobytes and microseconds for each word of an initializer, so a large one is
-// written for the assembler.
-enum { WORDS_IN_C_MAX = 20000 };
-
-typedef struct {
-  Emitter *emitter;
-  FILE *output;
-  bool is_assembly;
-} DataWriter;
-
-static void print_bits(const DataWriter *data, uintptr_t bits) {
-  if (data->is_assembly)
-    fprintf(data->output, ".quad 0x%" PRIxPTR ";", bits);
-  else
-    fprintf(data->output, " FROM_BITS(0x%" PRIxPTR "),", bits);
-}
-
-static void print_slot(const DataWriter *data, value constant) {
-  if (!data->is_assembly)
-    fprintf(data->output, " %s,", constant_text(data->emitter, constant));
-  else if (is_pointer(constant))
-    fprintf(data->output, ".quad smelt_program_constants+%zu;",
-            place_constant(data->emitter, constant) * sizeof(value) + tag_of(constant));
-  else
-    print_bits(data, bits_of(is_symbol(constant) ? SYMBOL(symbol_number(data->emitter, constant))
-                                                 : constant));
 }
 
 static Extent extent_of(value object) {
   return is_pair(object) ? (Extent){0, 2} : header_extent(bits_of(*address_of(object)));
 }
 
-static void print_object(const DataWriter *data, value object) {
+static const value *slots_of(value object) {
+  return address_of(object) + extent_of(object).raw + !is_pair(object);
+}
+
+// The header or a raw word. The padding after raw bytes is whatever was in the heap, and must not
+// reach the output.
+static uintptr_t raw_word(value object, size_t index) {
   const value *words = address_of(object);
+  uintptr_t bits = bits_of(words[index]);
+  if (index == 0 || header_layout(bits_of(words[0])) != LAYOUT_RAW) return bits;
+  size_t bytes = raw_bytes(bits_of(words[0])) - (index - 1) * sizeof(value);
+  return bytes < sizeof(value) ? bits & (((uintptr_t)1 << 8 * bytes) - 1) : bits;
+}
+
+// It looks at no more than `*left` words, so it also ends on a cycle.
+static uint64_t mix_contents(uint64_t hash, value object, int *left) {
+  --*left;
+  if (is_symbol(object)) return mix_name(hash, object);
+  if (!is_pointer(object)) return mix_number(hash, bits_of(object));
   Extent extent = extent_of(object);
-  size_t raw = extent.raw + !is_pair(object);
-  // The padding after raw bytes is whatever was in the heap, and must not reach the output.
-  bool has_bytes = extent.raw > 0 && header_layout(bits_of(words[0])) == LAYOUT_RAW;
-  size_t last_bytes =
-      has_bytes ? raw_bytes(bits_of(words[0])) - (extent.raw - 1) * sizeof(value) : sizeof(value);
-  for (size_t index = 0; index < raw; index++) {
-    uintptr_t bits = bits_of(words[index]);
-    if (index == extent.raw && last_bytes < sizeof(value))
-      bits &= ((uintptr_t)1 << 8 * last_bytes) - 1;
-    print_bits(data, bits);
+  for (size_t index = 0; !is_pair(object) && index <= extent.raw && --*left > 0; index++)
+    hash = mix_number(hash, raw_word(object, index));
+  for (size_t index = 0; index<extent.slots && * left> 0; index++)
+    hash = mix_contents(hash, slots_of(object)[index], left);
+  return hash;
+}
+
+static const char *refer_to(Writer *writer, StaticObject *object, Tag tag) {
+  declare_data(writer, object->label, "extern value %s[];\n");
+  return TEXT(writer, "CONSTANT(%s, %d)", object->label, tag);
+}
+
+const char *constant_text(Writer *writer, value constant) {
+  enum { WORDS_HASHED = 64 };
+  Emitter *emitter = writer->emitter;
+  if (is_pointer(constant)) {
+    StaticObject *object = place_constant(emitter, constant);
+    if (!object->label)
+      object->label =
+          TEXT(writer, "smelt_constant_%08x",
+               claim_identity(emitter, mix_contents(0, constant, &(int){WORDS_HASHED})));
+    return refer_to(writer, object, tag_of(constant));
   }
-  for (size_t index = 0; index < extent.slots; index++) print_slot(data, words[raw + index]);
-}
-
-static void print_procedure(const DataWriter *data, const Function *function) {
-  print_bits(data, PROCEDURE_HEADER(function_arity(function), 0));
-  if (function->tag)
-    print_slot(data, function->tag);
-  else
-    fprintf(data->output, data->is_assembly ? ".quad %s;" : " (value)%s,",
-            code_text(data->emitter, function));
-}
-
-static void place_all_parts(Emitter *emitter) {
-  FOR_EACH (object, emitter->objects) {
-    if (object->function) continue;
-    Extent extent = extent_of(object->constant);
-    const value *slots = address_of(object->constant) + extent.raw + !is_pair(object->constant);
-    for (size_t index = 0; index < extent.slots; index++)
-      if (is_pointer(slots[index])) place_constant(emitter, slots[index]);
+  switch (kind_of(constant)) {
+  case KIND_FIXNUM: return TEXT(writer, "FIXNUM(%" PRId64 ")", fixnum_value(constant));
+  case KIND_CHAR: return TEXT(writer, "CHAR(%" PRIu32 ")", char_value(constant));
+  case KIND_SYMBOL: return TEXT(writer, "SYMBOL(%zu)", symbol_number(emitter, constant));
+  case KIND_BOOLEAN: return constant == FALSE ? "FALSE" : "TRUE";
+  case KIND_NIL: return "NIL";
+  case KIND_EOF: return "EOF_OBJECT";
+  case KIND_UNSPECIFIED: return "UNSPECIFIED";
+  case KIND_MARKER: return "UNDEFINED";
+  default: return TEXT(writer, "FROM_BITS(0x%" PRIxPTR ")", bits_of(constant));
   }
 }
 
-// The C compiler does not read assembly, and would drop the functions that only that mentions.
-static void print_mentions(Emitter *emitter, FILE *output) {
-  fputs("__attribute__((used)) static const Code TABLE(mentioned) = {\n", output);
-  FOR_EACH (object, emitter->objects)
-    if (object->function && !object->function->tag)
-      fprintf(output, "  (Code)%s,\n", code_text(emitter, object->function));
-  fputs("};\n", output);
+static StaticObject *place_procedure(Emitter *emitter, const Function *function) {
+  note_procedure(emitter, function);
+  return place_object(emitter, function, (StaticObject){.function = function}, 2);
 }
 
-void print_constants(Emitter *emitter, FILE *output) {
-  place_all_parts(emitter);
-  DataWriter data = {emitter, output, emitter->object_words > WORDS_IN_C_MAX};
-  if (data.is_assembly) print_mentions(emitter, output);
-  fputs(data.is_assembly
-            ? "__asm__(\".pushsection .data; .balign 8; .globl smelt_program_constants;"
-              " smelt_program_constants:\\n\"\n"
-            : "value constants[] = {\n",
-        output);
-  FOR_EACH (object, emitter->objects) {
-    fprintf(output, "  /* %zu */%s", object->word, data.is_assembly ? " \"" : "");
-    if (object->function)
-      print_procedure(&data, object->function);
+const char *function_constant_text(Writer *writer, const Function *function) {
+  StaticObject *object = place_procedure(writer->emitter, function);
+  // A defunctionalized procedure may outlive its function, which then has no name of its own.
+  if (!object->label)
+    object->label = function->tag
+                        ? TEXT(writer, "smelt_procedure_%zu", index_value(function->tag))
+                        : TEXT(writer, "%s_procedure", function_name(writer->emitter, function));
+  return refer_to(writer, object, TAG_PROCEDURE);
+}
+
+static const char *address_text(Emitter *emitter, const StaticObject *object, Tag tag) {
+  return arena_format(emitter->arena, "smelt_program_constants+%zu",
+                      object->word * sizeof(value) + tag);
+}
+
+const char *procedure_word(Emitter *emitter, const Function *function) {
+  return address_text(emitter, place_procedure(emitter, function), TAG_PROCEDURE);
+}
+
+const char *constant_word(Emitter *emitter, value constant) {
+  if (is_pointer(constant))
+    return address_text(emitter, place_constant(emitter, constant), tag_of(constant));
+  if (is_symbol(constant)) constant = SYMBOL(symbol_number(emitter, constant));
+  return arena_format(emitter->arena, "0x%" PRIxPTR, bits_of(constant));
+}
+
+const char *code_word(Emitter *emitter, const Function *function) {
+  return function->tag ? constant_word(emitter, function->tag) : entry_name(emitter, function);
+}
+
+static void print_object(Emitter *emitter, FILE *output, value object) {
+  enum { WORDS_PER_LINE = 8 };
+  Extent extent = extent_of(object);
+  size_t raw = extent.raw + !is_pair(object), count = raw + extent.slots;
+  for (size_t index = 0; index < count; index++) {
+    fputs(index % WORDS_PER_LINE ? "," : ".quad ", output);
+    if (index < raw)
+      fprintf(output, "0x%" PRIxPTR, raw_word(object, index));
     else
-      print_object(&data, object->constant);
-    fputs(data.is_assembly ? "\\n\"\n" : "\n", output);
+      fputs(constant_word(emitter, address_of(object)[index]), output);
+    if ((index + 1) % WORDS_PER_LINE == 0 || index + 1 == count) fputc('\n', output);
   }
-  fputs(data.is_assembly ? "  \".popsection\");\n\n" : "};\n\n", output);
 }
 
-void print_symbols(Emitter *emitter, FILE *output) {
-  fputs("static const SymbolName TABLE(symbols) = {\n", output);
-  FOR_EACH (symbol, emitter->symbols) {
-    SymbolName name = smelt_symbol_name(symbol);
-    fprintf(output, "  /* %zu */ {%s, %zu},\n", symbol_index,
-            string_literal(emitter->arena, name.bytes, name.length), name.length);
+// Printing an object places its parts, which are then printed in their turn.
+void print_constants(Emitter *emitter, FILE *output) {
+  print_label(output, "smelt_program_constants");
+  FOR_EACH (object, emitter->objects) {
+    if (object->label) print_label(output, object->label);
+    if (object->function)
+      fprintf(output, ".quad 0x%" PRIx64 ",%s\n",
+              PROCEDURE_HEADER(function_arity(object->function), 0),
+              code_word(emitter, object->function));
+    else
+      print_object(emitter, output, object->constant);
   }
-  fputs("};\n\n", output);
 }

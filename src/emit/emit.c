@@ -1,14 +1,17 @@
-// A program as translation units: its functions, then its tables and `main`.
+// A program as translation units: its functions in C, and its tables in assembly.
 #include "emit/emit.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "emit/emitter.h"
-#include "runtime/data/record.h"
+#include "ir/graph.h"
 
 const char *const emitted_c_flags[] = {
-    "-std=gnu11", "-O2", "-w", "-fno-pie",
+    "-std=gnu11", "-fno-pie",
     // Line tables, for gdb and perf. In version 5, the addr2line of binutils 2.40 names wrong
     // files.
-    "-gdwarf-4", "-g1",
+    "-gdwarf-4", "-g1", "-gno-column-info",
     // Arithmetic must round as it is written, in every engine.
     "-ffp-contract=off", "-fno-math-errno",
     // The code has no arrays on the stack to protect.
@@ -26,83 +29,139 @@ const char *const emitted_c_flags_for_gcc[] = {
     // Values are words with tags, about which these analyses take long to learn nothing.
     "-fno-tree-pta", "-fno-ipa-modref", "-fno-tree-slp-vectorize", NULL};
 
-// Operations. Less than this is not worth starting another C compiler for.
-enum { UNIT_SIZE_MIN = 700 };
-// This is not the number of cores, so that every machine builds the same executable.
-enum { UNITS_MAX = 16 };
-
-static void print_sites(Emitter *emitter, FILE *output) {
-  fputs("static const Site TABLE(sites) = {\n", output);
-  FOR_EACH (site, emitter->sites) {
-    fprintf(output, "  /* %zu */ {%s, %u", site_index,
-            site.resumed ? resume_name(emitter, site.resumed) : "NULL",
-            add_trail(emitter, site.steps));
-    if (site.operation)
-      fprintf(output, ", %u, %s, %s", site.position,
-              optional_literal(emitter->arena, site.operation),
-              optional_literal(emitter->arena, site.expected));
-    fputs("},\n", output);
-  }
-  fputs("};\n\n", output);
+const char *const *optimizing_flags(UnitKind kind, bool is_gcc) {
+  static const char *const hot[] = {"-O2", NULL};
+  static const char *const cool[] = {"-O1", "-foptimize-sibling-calls", NULL};
+  (void)is_gcc;
+  return kind == UNIT_HOT ? hot : cool;
 }
 
-static void print_tables(Emitter *emitter, FILE *output) {
-  Program *program = emitter->program;
-  const char *start = function_constant_text(emitter, program->start);
-  if (emitter->purpose != FOR_READING) fputs("#line 1 \"<smelt>\"\n", output);
-  fputs("\nstatic const ProcedureName TABLE(names) = {\n", output);
-  FOR_EACH (function, emitter->named)
-    fprintf(output, "  {(Code)%s, %s},\n", code_text(emitter, function),
-            constant_text(emitter, function->name));
-  fputs("};\n\n", output);
-  print_sites(emitter, output);
-  print_trails(emitter, output);
-  print_constants(emitter, output);
-  print_symbols(emitter, output);
-  fputs("static const value TABLE(record_types) = {\n", output);
-  FOR_EACH (object, emitter->objects)
-    if (!object->function && is_object_of(object->constant, KIND_RECORD_TYPE))
-      fprintf(output, "  %s,\n", constant_text(emitter, object->constant));
-  fprintf(output,
-          "};\n\n"
-          "value globals[%zu];\n\n"
-          "int main(int argument_count, char **arguments) {\n"
-          "  static const BuiltProgram program = {\n"
-          "    {sites, trails, lines, COUNTED(names)}, %s, COUNTED(globals), constants, %zu,\n"
-          "    COUNTED(symbols), COUNTED(record_types), %s};\n"
-          "%s  smelt_main(&program, argument_count, arguments);\n"
-          "}\n",
-          program->globals.count, start, emitter->object_words,
-          emitter->purpose == FOR_SAMPLING   ? "smelt_start_sampling"
-          : emitter->purpose == FOR_COUNTING ? "smelt_start_counting"
-                                             : "NULL",
-          emitter->makes_callbacks ? "  smelt_pins_buffers = true;\n" : "");
-}
+// In operations. A smaller unit is quicker to compile again, but starting the C compiler costs as
+// much as compiling a hundred.
+enum { UNIT_SIZE_MAX = 1000 };
 
-static void print_opening(FILE *output) {
+static void print_declarations(Emitter *emitter, FILE *output, Functions functions) {
   fputs("// Made by Smelt. Compile it with the runtime's headers and link it with libsmelt.a.\n"
-        "#include \"runtime/program.h\"\n\n"
-        // A C library that the program calls may have a `lines` or a `globals` of its own.
-        "#define TABLE(name) name[] __asm__(\"smelt_program_\" #name)\n"
-        "extern value TABLE(constants), TABLE(globals);\n\n",
+        "#include \"runtime/program.h\"\n\n",
         output);
+  Map is_declared = {0};
+  FOR_EACH (function, functions) {
+    map_put(emitter->arena, &is_declared, function, function);
+    print_prototypes(emitter, output, function);
+  }
+  FOR_EACH (function, functions)
+    FOR_EACH (block, function->blocks)
+      FOR_EACH_NODE (node, block) {
+        if (!needs_code(node) || map_get(&is_declared, node->function)) continue;
+        map_put(emitter->arena, &is_declared, node->function, node);
+        print_prototypes(emitter, output, node->function);
+      }
 }
 
-// Declares the functions that these define or refer to.
-static void declare_for(Emitter *emitter, FILE *output, Functions functions, const char *linkage) {
-  bool *is_needed = NEW_ARRAY(emitter->arena, bool, emitter->program->functions.count);
+// The caller may add to the text before it is closed.
+static void print_unit(Emitter *emitter, FILE *output, Functions functions) {
+  emitter->unit = (ProgramUnit){0};
+  emitter->unit_places = emitter->is_in_unit = (Map){0};
+  emitter->unit_aliases = 0;
+  emitter->declarations = output;
+  print_declarations(emitter, output, functions);
+  TextStream code;
+  open_text(&code);
   FOR_EACH (function, functions) {
-    is_needed[function->index] = true;
-    FOR_EACH (block, function->blocks)
-      FOR_EACH_NODE (node, block)
-        if (needs_code(node)) is_needed[node->function->index] = true;
+    bool is_joined = emitter->purpose != FOR_READING && !function->is_kernel;
+    TextStream text;
+    print_function(emitter, is_joined ? open_text(&text) : code.file, function);
+    if (is_joined) print_joined(code.file, close_text(emitter->arena, &text));
   }
-  FOR_EACH (function, emitter->program->functions)
-    if (is_needed[function->index]) print_prototypes(emitter, output, function, linkage);
+  fputs(close_text(emitter->arena, &code), output);
+  FOR_EACH (function, functions)
+    if (function == emitter->program->start)
+      fprintf(
+          output,
+          "\n%sint main(int count, char **words) { smelt_main(&smelt_program, count, words); }\n",
+          emitter->purpose == FOR_READING ? "" : "#line 1 \"<smelt>\"\n");
+}
+
+// Halves the functions, which are in order of identity, by the next bit of that until each part is
+// small. So a function's unit depends on the sizes of its neighbours there, and on nothing else.
+static void add_units(Emitter *emitter, Units *units, UnitKind kind, Functions functions,
+                      const char *name, Identity bit) {
+  size_t size = 0, low_count = 0;
+  FOR_EACH (function, functions) {
+    size += function->size + 1;
+    low_count += !(emitter->names[function->index].identity & bit);
+  }
+  Arena *arena = emitter->program->arena;
+  if (size > UNIT_SIZE_MAX && functions.count > 1) {
+    add_units(emitter, units, kind, (Functions){functions.items, low_count, 0},
+              arena_format(arena, "%s0", name), bit / 2);
+    add_units(emitter, units, kind,
+              (Functions){functions.items + low_count, functions.count - low_count, 0},
+              arena_format(arena, "%s1", name), bit / 2);
+  } else if (functions.count) {
+    TextStream text;
+    print_unit(emitter, open_text(&text), functions);
+    emitter->unit.name = name;
+    emitter->unit.kind = kind;
+    emitter->unit.size = size;
+    emitter->unit.text = close_text(arena, &text);
+    PUSH(arena, *units, emitter->unit);
+  }
+}
+
+typedef struct {
+  Identity identity;
+  Function *function;
+} Member;
+
+static int by_identity(const void *left, const void *right) {
+  return ((const Member *)left)->identity < ((const Member *)right)->identity ? -1 : 1;
+}
+
+static UnitKind kind_for(Function *function) {
+  return function->is_kernel || function->is_recursive || find_loops(function) ? UNIT_HOT
+                                                                               : UNIT_COOL;
+}
+
+static Units emit_for_compiling(Emitter *emitter) {
+  Functions functions = emitter->program->functions;
+  Member *members = NEW_ARRAY(emitter->arena, Member, functions.count);
+  FOR_EACH (function, functions)
+    members[function_index] = (Member){emitter->names[function->index].identity, function};
+  qsort(members, functions.count, sizeof *members, by_identity);
+  Functions by_kind[UNIT_TABLES] = {0};
+  for (size_t index = 0; index < functions.count; index++)
+    PUSH(emitter->arena, by_kind[kind_for(members[index].function)], members[index].function);
+
+  Units units = {0};
+  Identity top_bit = ~(~(Identity)0 >> 1);
+  add_units(emitter, &units, UNIT_HOT, by_kind[UNIT_HOT], "hot", top_bit);
+  add_units(emitter, &units, UNIT_COOL, by_kind[UNIT_COOL], "cool", top_bit);
+  TextStream text;
+  print_tables(emitter, open_text(&text));
+  fputs(".section .note.GNU-stack,\"\",%progbits\n", text.file); // no stack need be executable
+  Arena *arena = emitter->program->arena;
+  PUSH(arena, units,
+       (ProgramUnit){.name = "tables", .kind = UNIT_TABLES, .text = close_text(arena, &text)});
+  return units;
+}
+
+static Units emit_for_reading(Emitter *emitter) {
+  TextStream text, tables;
+  print_unit(emitter, open_text(&text), emitter->program->functions);
+  print_tables(emitter, open_text(&tables));
+  fputs("\n// The constants, the globals, and the tables for errors.\n__asm__(\n", text.file);
+  const char *line = close_text(emitter->arena, &tables);
+  for (const char *end; (end = strchr(line, '\n')); line = end + 1)
+    fprintf(text.file, "%s\"\\n\"\n", string_literal(emitter->arena, line, (size_t)(end - line)));
+  fputs(");\n", text.file);
+  Units units = {0};
+  Arena *arena = emitter->program->arena;
+  PUSH(arena, units, (ProgramUnit){.name = "program", .text = close_text(arena, &text)});
+  return units;
 }
 
 Units emit_program(Program *program, Purpose purpose, Imports *imports, Steps *trails) {
-  size_t most_units = purpose == FOR_READING ? 1 : UNITS_MAX;
   Arena scratch = {0};
   Emitter emitter = {.program = program,
                      .arena = &scratch,
@@ -111,32 +170,9 @@ Units emit_program(Program *program, Purpose purpose, Imports *imports, Steps *t
                      .polls = plan_polls(program, &scratch)};
   PUSH(&scratch, emitter.sites, (SiteEntry){0}); // NO_SITE
   FOR_EACH (step, program->blamed) PUSH(program->arena, emitter.trails, step);
-  size_t total = 0;
-  FOR_EACH (function, program->functions) total += function->size + 1;
-  // When there are several, the tables have a unit to themselves.
-  size_t code_units =
-      total / UNIT_SIZE_MIN < most_units - 1 ? total / UNIT_SIZE_MIN : most_units - 1;
-  bool is_single = code_units <= 1;
-
-  Units units = {0};
-  TextStream text;
-  Functions unit = {0};
-  size_t done = 0;
-  FOR_EACH (function, program->functions) {
-    PUSH(&scratch, unit, function);
-    done += function->size + 1;
-    if (is_single || done * code_units < (units.count + 1) * total) continue;
-    print_opening(open_text(&text));
-    declare_for(&emitter, text.file, unit, "");
-    FOR_EACH (member, unit) print_function(&emitter, text.file, member);
-    PUSH(program->arena, units, close_text(program->arena, &text));
-    unit.count = 0;
-  }
-  print_opening(open_text(&text));
-  declare_for(&emitter, text.file, program->functions, is_single ? "static " : "");
-  FOR_EACH (member, unit) print_function(&emitter, text.file, member);
-  print_tables(&emitter, text.file);
-  PUSH(program->arena, units, close_text(program->arena, &text));
+  identify_functions(&emitter);
+  number_symbols(&emitter);
+  Units units = purpose == FOR_READING ? emit_for_reading(&emitter) : emit_for_compiling(&emitter);
   *trails = emitter.trails;
   arena_free(&scratch);
   return units;

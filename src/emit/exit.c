@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "emit/emitter.h"
-#include "runtime/control/procedure.h"
+#include "runtime/control/unwind.h"
 
 static const Node *add_temporary(Writer *writer, Representation representation) {
   Node *node = new_node(writer->emitter->program, OP_PARAMETER, NULL);
@@ -42,27 +42,29 @@ void print_poll(Writer *writer, const char *condition, const Origin *origin, Nod
   LINE(writer, "if (%s) {", condition);
   fprintf(writer->resumes, "case %u:\n", site);
   if (writer->kept_count)
-    fprintf(writer->resumes, "  smelt_copy_values(kept, saved_slots(%zu), %u);\n", raw_count,
-            writer->kept_count);
+    fprintf(writer->resumes, "  smelt_copy_values(kept, frame + %zu, %u);\n",
+            FRAME_START(raw_count), writer->kept_count);
   // Boxing the result may allocate, so it comes before the frame is written past the heap pointer.
   LINE(writer, "  exit_value = %s;", result ? operand_text(writer, result, AS_VALUE) : "FALSE");
   if (result)
     fprintf(writer->resumes, "  %s = %s;\n", variable_name(writer, result),
             convert(writer, "smelt.result", AS_VALUE, result->representation));
 
+  if (saved.count || writer->kept_count) LINE(writer, "  frame = NEW_FRAME;");
   size_t raw = 0;
   size_t slot = writer->kept_count;
   FOR_EACH (node, saved) {
     if (kept_place(writer, node)) continue;
     Representation stored = node->representation == AS_DOUBLE ? AS_DOUBLE : AS_VALUE;
-    const char *place = stored == AS_DOUBLE ? TEXT(writer, "doubles()[%zu]", raw++)
-                                            : TEXT(writer, "slots(%zu)[%zu]", raw_count, slot++);
-    LINE(writer, "  frame_%s = %s;", place, operand_text(writer, node, stored));
+    const char *place = stored == AS_DOUBLE
+                            ? TEXT(writer, "((double *)frame)[%zu]", ++raw)
+                            : TEXT(writer, "frame[%zu]", FRAME_START(raw_count) + slot++);
+    LINE(writer, "  %s = %s;", place, operand_text(writer, node, stored));
     fprintf(writer->resumes, "  %s = %s;\n", variable_name(writer, node),
-            convert(writer, TEXT(writer, "saved_%s", place), stored, node->representation));
+            convert(writer, place, stored, node->representation));
   }
   if (writer->kept_count)
-    LINE(writer, "  smelt_copy_live_values(frame_slots(%zu), kept, %u, %s);", raw_count,
+    LINE(writer, "  smelt_copy_live_values(frame + %zu, kept, %u, %s);", FRAME_START(raw_count),
          writer->kept_count, live_runs_text(writer, saved));
   check_object_size(writer, raw + 1 + slot);
   LINE(writer, "  SUSPEND(FRAME(%u, %zu, %zu));", site, raw, slot);
@@ -165,8 +167,8 @@ static bool applies(const Node *call) {
          is_primitive(call, PRIMITIVE_smelt_apply_values);
 }
 
-// `trail` is the place to blame if the call cannot be made, or 0 if the caller's frame tells it.
-static const char *call_text(Writer *writer, const Node *call, unsigned trail) {
+// `trail` is the place to blame if the call cannot be made, or NULL if the caller's frame tells it.
+static const char *call_text(Writer *writer, const Node *call, const char *trail) {
   const Function *callee = call->function;
   size_t count = call->operands.count - 1;
   bool is_unknown = !callee && !call->primitive;
@@ -183,14 +185,14 @@ static const char *call_text(Writer *writer, const Node *call, unsigned trail) {
     else
       list = TEXT(writer, "%s%s%s", list, *list ? ", " : "", text);
   }
-  if (trail && applies(call)) LINE(writer, "smelt.tail_call = %u;", trail);
+  if (trail && applies(call)) LINE(writer, "smelt.tail_call = %s;", trail);
   if (!is_unknown)
     return TEXT(writer, "%s(%s)",
                 callee ? function_name(writer->emitter, callee) : call->primitive->function_name,
                 list);
   const char *suffix = count <= REGISTER_ARGUMENTS ? TEXT(writer, "%zu", count) : "many";
   if (count > REGISTER_ARGUMENTS) LINE(writer, "smelt.argument_count = %zu;", count);
-  return trail ? TEXT(writer, "tail_call_%s(%u, %s)", suffix, trail, list)
+  return trail ? TEXT(writer, "tail_call_%s(&%s, %s)", suffix, trail, list)
                : TEXT(writer, "call_%s(%s)", suffix, list);
 }
 
@@ -203,13 +205,13 @@ static void print_tail_call(Writer *writer, const Node *call) {
   Representation returned = result_representation(call);
   bool is_held = (call_can_suspend(polls, call) || polls[call->function->index].can_fail) &&
                  enters_library(call);
-  unsigned trail =
-      is_held || !call->function ? add_trail(writer->emitter, origin_steps(call->origin)) : 0;
-  const char *text = call_text(writer, call, is_held ? 0 : trail);
+  const char *trail =
+      is_held || !call->function ? trail_text(writer, origin_steps(call->origin)) : NULL;
+  const char *text = call_text(writer, call, is_held ? NULL : trail);
   if (is_held) {
     const char *result = variable_name(writer, add_temporary(writer, returned));
     LINE(writer, "%s = %s;", result, text);
-    LINE(writer, "if (is_unwinding()) return smelt_leave_tail_call(%u)%s;", trail,
+    LINE(writer, "if (is_unwinding()) return smelt_leave_tail_call(%s)%s;", trail,
          writer->function->returns == AS_VALUE ? "" : ", 0");
     text = result;
   }

@@ -4,10 +4,10 @@
 #include "emit/emitter.h"
 #include "runtime/text/symbol.h"
 
-static const char *declare(Writer *writer, const Node *node, value symbol, const char *result,
+static const char *declare(Writer *writer, value symbol, const char *result,
                            const char *parameters) {
   const char *name = smelt_symbol_name(symbol).bytes;
-  const char *alias = TEXT(writer, "foreign_%s_%u", name, node->id);
+  const char *alias = TEXT(writer, "foreign_%s_%u", name, writer->emitter->unit_aliases++);
   LINE(writer, "; extern %s %s(%s) __asm__(\"%s\");", result, alias, parameters, name);
   return alias;
 }
@@ -17,7 +17,7 @@ static void print_address(Writer *writer, const Node *node) {
   Program *program = writer->emitter->program;
   PUSH(program->arena, *writer->emitter->imports,
        ((Import){smelt_symbol_name(symbol).bytes, user_position(node->origin)}));
-  const char *alias = declare(writer, node, symbol, "void", "void");
+  const char *alias = declare(writer, symbol, "void", "void");
   // The symbol must be missed by the linker even if the optimizer has removed its calls.
   LINE(writer, "__asm__ volatile(\"\" : : \"r\"(%s));", alias);
   if (node->uses)
@@ -45,7 +45,7 @@ static void print_foreign_call(Writer *writer, const Node *node) {
   const char *result_type = smelt_foreign_types[signature->result].c_name;
   const char *function =
       name->op == OP_CONSTANT && name->constant != FALSE
-          ? declare(writer, node, name->constant, result_type, parameters)
+          ? declare(writer, name->constant, result_type, parameters)
           : TEXT(writer, "((%s (*)(%s))index_value(%s))", result_type, parameters,
                  operand_text(writer, node->operands.items[CALL_ADDRESS], AS_VALUE));
   const char *variable = variable_name(writer, node);

@@ -7,13 +7,7 @@
 #include "runtime/control/procedure.h"
 
 const char *function_name(Emitter *emitter, const Function *function) {
-  const char *stem = identifier_stem(emitter->arena, function->name);
-  // With three digits, the name is never one of the runtime's, such as `is_f32`.
-  return arena_format(emitter->arena, "%s_f%03u",
-                      *stem                 ? stem
-                      : function->runs_once ? "top"
-                                            : "lambda",
-                      function->index);
+  return emitter->names[function->index].text;
 }
 
 const char *arity_text(Emitter *emitter, const Function *function) {
@@ -30,21 +24,15 @@ static bool needs_adapter(const Function *function) {
   return differs && function->escapes;
 }
 
-static const char *entry_name(Emitter *emitter, const Function *function) {
+const char *entry_name(Emitter *emitter, const Function *function) {
   return arena_format(emitter->arena, "%s%s", function_name(emitter, function),
                       needs_adapter(function) ? "_entry" : "");
 }
 
-const char *code_text(Emitter *emitter, const Function *function) {
-  if (!map_get(&emitter->is_named, function) && function->name != FALSE) {
-    map_put(emitter->arena, &emitter->is_named, function, emitter);
-    PUSH(emitter->arena, emitter->named, function);
-  }
-  return function->tag ? constant_text(emitter, function->tag) : entry_name(emitter, function);
-}
-
-const char *resume_name(Emitter *emitter, const Function *function) {
-  return arena_format(emitter->arena, "%s_resume", function_name(emitter, function));
+void note_procedure(Emitter *emitter, const Function *function) {
+  if (map_get(&emitter->is_named, function) || function->name == FALSE) return;
+  map_put(emitter->arena, &emitter->is_named, function, emitter);
+  PUSH(emitter->arena, emitter->named, function);
 }
 
 // `writer` gives the parameters names; without one this is for a prototype.
@@ -69,18 +57,12 @@ static void print_adapter_signature(Emitter *emitter, FILE *output, const Functi
   fputc(')', output);
 }
 
-void print_prototypes(Emitter *emitter, FILE *output, const Function *function,
-                      const char *linkage) {
-  fputs(linkage, output);
+void print_prototypes(Emitter *emitter, FILE *output, const Function *function) {
   print_signature(output, function_name(emitter, function), function, NULL);
   fputs(";\n", output);
-  if (needs_adapter(function)) {
-    fputs(linkage, output);
-    print_adapter_signature(emitter, output, function);
-    fputs(";\n", output);
-  }
-  if (emitter->polls[function->index].checks_stack)
-    fprintf(output, "%svalue %s(void);\n", linkage, resume_name(emitter, function));
+  if (!needs_adapter(function)) return;
+  print_adapter_signature(emitter, output, function);
+  fputs(";\n", output);
 }
 
 // The body of an adapter, or of the function through which the driver resumes, which passes
@@ -123,6 +105,7 @@ static void print_variables(Writer *writer) {
   if (writer->kept_count) LINE(writer, "value kept[%u] = {0};", writer->kept_count);
   if (writer->rejects || writer->raises || writer->suspends) LINE(writer, "Header exit_label;");
   if (writer->rejects || writer->suspends) LINE(writer, "value exit_value;");
+  if (writer->suspends) LINE(writer, "value *frame;");
 }
 
 static void print_shared_exit(Writer *writer, const char *label, const char *call) {
@@ -131,6 +114,23 @@ static void print_shared_exit(Writer *writer, const char *label, const char *cal
     LINE(writer, "return %s;", call);
   else
     LINE(writer, "return %s, 0;", call);
+}
+
+// A site's number counts from the function's first, until it is used here.
+static void print_shared_exits(Writer *writer) {
+  if (writer->table.label)
+    PUSH(writer->emitter->arena, writer->emitter->number_tables, writer->table);
+  if (writer->suspends)
+    print_shared_exit(writer, "suspend",
+                      TEXT(writer, "smelt_suspend(exit_label + SITE_BITS(%s), exit_value)",
+                           first_site_text(writer)));
+  if (writer->rejects)
+    print_shared_exit(
+        writer, "reject",
+        TEXT(writer, "smelt_reject_at(exit_label + %s, exit_value)", first_site_text(writer)));
+  if (writer->raises)
+    print_shared_exit(writer, "raise",
+                      TEXT(writer, "smelt_raise_at(exit_label + %s)", first_site_text(writer)));
 }
 
 // Saving n values at each of n calls, as a long list of computed elements needs, would take code in
@@ -196,7 +196,8 @@ static void print_entry_poll(Writer *writer) {
 
 static void print_resuming(Writer *writer, const char *cases) {
   fputs("resume:\n", writer->output);
-  LINE(writer, "switch (enter_frame()) {");
+  LINE(writer, "frame = resumed_words();");
+  LINE(writer, "switch (enter_frame() - %s) {", first_site_text(writer));
   for (const char *end; (end = strchr(cases, '\n')); cases = end + 1)
     LINE(writer, "%.*s", (int)(end - cases), cases);
   LINE(writer, "default: __builtin_unreachable();");
@@ -205,6 +206,7 @@ static void print_resuming(Writer *writer, const char *cases) {
 
 static void print_kernel(Emitter *emitter, FILE *output, Function *function) {
   Writer writer = {.emitter = emitter, .function = function, .output = output};
+  PUSH(emitter->program->arena, emitter->unit.kernels, function->id);
   number_nodes(emitter->arena, function);
   fputc('\n', output);
   switch_output(&writer, output, function->origin);
@@ -258,11 +260,7 @@ void print_function(Emitter *emitter, FILE *output, Function *function) {
   const char *cases = close_text(emitter->arena, &resumes);
   switch_output(&writer, output, function->origin);
   if (polls->checks_stack) print_resuming(&writer, cases);
-  if (writer.suspends)
-    print_shared_exit(&writer, "suspend", "smelt_suspend(exit_label, exit_value)");
-  if (writer.rejects)
-    print_shared_exit(&writer, "reject", "smelt_reject_at(exit_label, exit_value)");
-  if (writer.raises) print_shared_exit(&writer, "raise", "smelt_raise_at(exit_label)");
+  print_shared_exits(&writer);
   print_place(&writer);
   fputs("}\n", output);
 
@@ -273,7 +271,7 @@ void print_function(Emitter *emitter, FILE *output, Function *function) {
   }
   if (polls->checks_stack) {
     print_place(&writer);
-    fprintf(output, "value %s(void)", resume_name(emitter, function));
+    fprintf(output, "value %s_resume(void)", function_name(emitter, function));
     print_forwarding(&writer, true);
   }
 }

@@ -127,7 +127,7 @@ static void print_lanes(Lanes *lanes, const char *end) {
   Writer *writer = lanes->writer;
   const Block *body = writer->function->entry;
   LINE(writer, "  for (int64_t lane = trip; lane < %s; lane++) {%s", end,
-       lanes->is_checking ? "" : TEXT(writer, KERNEL_MARK "%u", writer->function->id));
+       lanes->is_checking ? "" : KERNEL_MARK);
   LINE(writer, "    %s = make_fixnum(lane);", variable_name(writer, body->parameters.items[0]));
   FOR_EACH (node, body->body) print_lane_operation(lanes, node);
   LINE(writer, "  }");

@@ -2,7 +2,7 @@
 #ifndef SMELT_EMIT_KERNEL_H
 #define SMELT_EMIT_KERNEL_H
 
-// This and the kernel's id end the first line of the loop that does its work.
-#define KERNEL_MARK " // the loop of kernel "
+// This ends the first line of the loop that does its work.
+#define KERNEL_MARK " // the loop of the kernel"
 
 #endif

@@ -14,11 +14,21 @@ const char *c_type(Representation representation) {
       [AS_VALUE] = "value", [AS_BOOL] = "bool", [AS_DOUBLE] = "double"}[representation];
 }
 
-const char *variable_name(Writer *writer, const Node *node) {
+static const char *make_variable_name(Writer *writer, const Node *node) {
   if (node->op == OP_SELF) return "self";
   if (kept_place(writer, node)) return TEXT(writer, "kept[%u]", kept_place(writer, node) - 1);
-  const char *stem = identifier_stem(writer->emitter->arena, node->name);
+  // No debugger can see a variable, so only a reader has any use for its name.
+  const char *stem = writer->emitter->purpose == FOR_READING
+                         ? identifier_stem(writer->emitter->arena, node->name)
+                         : "";
   return TEXT(writer, "%s%sv%u", stem, *stem ? "_" : "", node->index);
+}
+
+const char *variable_name(Writer *writer, const Node *node) {
+  while (writer->variable_names.count <= node->index)
+    PUSH(writer->emitter->arena, writer->variable_names, NULL);
+  const char **name = &writer->variable_names.items[node->index];
+  return *name ? *name : (*name = make_variable_name(writer, node));
 }
 
 const char *convert(Writer *writer, const char *text, Representation from, Representation to) {
@@ -34,11 +44,10 @@ const char *operand_text(Writer *writer, const Node *node, Representation wanted
   if (!is_static(node))
     return convert(writer, variable_name(writer, node), node->representation, wanted);
   if (node->op == OP_FUNCTION)
-    return convert(writer, function_constant_text(writer->emitter, node->function), AS_VALUE,
-                   wanted);
+    return convert(writer, function_constant_text(writer, node->function), AS_VALUE, wanted);
   if (wanted == AS_DOUBLE && is_flonum(node->constant) && isfinite(flonum_value(node->constant)))
     return TEXT(writer, "%#.17g", flonum_value(node->constant));
-  return convert(writer, constant_text(writer->emitter, node->constant), AS_VALUE, wanted);
+  return convert(writer, constant_text(writer, node->constant), AS_VALUE, wanted);
 }
 
 static const char *value_text(Writer *writer, const Node *node, size_t index) {
@@ -48,14 +57,6 @@ static const char *value_text(Writer *writer, const Node *node, size_t index) {
 void check_object_size(const Writer *writer, size_t words) {
   if (words > MIXED_WORDS_MAX)
     syntax_error(user_position(writer->origin), "this code keeps too many values at once");
-}
-
-unsigned add_site(Writer *writer, SiteEntry site) {
-  if (writer->emitter->sites.count == INTERPRETED_SITE)
-    syntax_error(user_position(writer->origin),
-                 "the program has too many checks and calls to build");
-  PUSH(writer->emitter->arena, writer->emitter->sites, site);
-  return (unsigned)writer->emitter->sites.count - 1;
 }
 
 void print_raise(Writer *writer, const char *condition, const Origin *origin) {
@@ -104,7 +105,7 @@ static void print_checks(Writer *writer, const Node *node) {
 
 static void print_record(Writer *writer, const Node *node) {
   value type = node->operands.items[0]->constant;
-  constant_text(writer->emitter, type); // so that the printer will find it
+  constant_word(writer->emitter, type); // so that the printer will find it
   Nodes fields = operands_from(node, 1);
   size_t raw = (size_t)__builtin_popcountl(raw_fields(type));
   const char *name = variable_name(writer, node);
@@ -144,8 +145,19 @@ void print_argument_room(Writer *writer, size_t count) {
   if (count > ARGUMENTS_AT_START) LINE(writer, "smelt_reserve_arguments(%zu);", count);
 }
 
+// The optimizer numbers the places that `%reject-call` takes across the whole program.
+static const char *rejection_arguments(Writer *writer, const Node *node) {
+  size_t number = index_value(node->operands.items[2]->constant);
+  const char *trail =
+      number ? trail_text(writer, writer->emitter->program->blamed.items[number - 1]) : NULL;
+  return TEXT(writer, "%s, %s, make_index(%s)", value_text(writer, node, 0),
+              value_text(writer, node, 1), trail ? trail : "0");
+}
+
 static const char *argument_list(Writer *writer, const Node *node) {
   const Primitive *primitive = node->primitive;
+  if (primitive->id == PRIMITIVE_smelt_reject_call && node->operands.items[2]->op == OP_CONSTANT)
+    return rejection_arguments(writer, node);
   if (node->is_spread) {
     print_raise(writer, TEXT(writer, "!smelt_spread_arguments(%s)", value_text(writer, node, 0)),
                 node->origin);
@@ -206,8 +218,11 @@ static size_t print_closures(Writer *writer, Nodes body, size_t first) {
   for (; end < body.count && body.items[end]->op == OP_CLOSURE; end++) {
     const Node *closure = body.items[end];
     check_object_size(writer, closure->operands.count);
+    const Function *function = closure->function;
+    note_procedure(writer->emitter, function);
     LINE(writer, "%s = allocate_procedure((Code)%s, %s, %zu);", variable_name(writer, closure),
-         code_text(writer->emitter, closure->function),
+         function->tag ? constant_text(writer, function->tag)
+                       : entry_name(writer->emitter, function),
          arity_text(writer->emitter, closure->function), closure->operands.count);
   }
   for (size_t index = first; index < end; index++) {
@@ -243,14 +258,13 @@ void print_operations(Writer *writer, const Block *block) {
       break;
     case OP_LOAD:
       if (node->uses)
-        LINE(writer, "%s = globals[%u];", variable_name(writer, node), node->global->index);
+        LINE(writer, "%s = %s;", variable_name(writer, node), global_text(writer, node->global));
       // A string or a numeric vector can be as large as anything that holds other objects.
       if (node->global->is_register && !is_only(node->type, KINDS_IMMEDIATE | KINDS(FLONUM)))
-        LINE(writer, "globals[%u] = FALSE;", node->global->index);
+        LINE(writer, "%s = FALSE;", global_text(writer, node->global));
       break;
     case OP_STORE:
-      LINE(writer, "globals[%u] = %s; // %s", node->global->index, value_text(writer, node, 0),
-           identifier_stem(writer->emitter->arena, node->global->name));
+      LINE(writer, "%s = %s;", global_text(writer, node->global), value_text(writer, node, 0));
       break;
     default: print_primitive(writer, node); break;
     }

@@ -1,7 +1,7 @@
 // Users' text as C text.
 #include <ctype.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
-
 #include <string.h>
 
 #include "emit/emitter.h"
@@ -9,7 +9,10 @@
 
 FILE *open_text(TextStream *stream) {
   stream->file = open_memstream(&stream->bytes, &stream->length);
-  if (stream->file) return stream->file;
+  if (stream->file) {
+    __fsetlocking(stream->file, FSETLOCKING_BYCALLER); // there is one thread
+    return stream->file;
+  }
   perror("smelt");
   exit(EXIT_FAILURE);
 }

@@ -1,6 +1,9 @@
 // The tables from which a built program prints backtraces (runtime/control/trace.h).
 #include "emit/emitter.h"
+#include "runtime/control/trace.h"
 #include "syntax/source.h"
+
+_Static_assert(sizeof(SourceLine) == 24 && sizeof(TrailEntry) == 24, "the rows must match");
 
 // A longer line is data or generated code, which would swell the executable and help nobody.
 enum { LINE_BYTES_MAX = 1000 };
@@ -19,7 +22,7 @@ static unsigned *print_lines(Emitter *emitter, FILE *output) {
   unsigned *indices = NEW_ARRAY(emitter->arena, unsigned, emitter->trails.count);
   Map index_by_line = {0};
   unsigned count = 0;
-  fputs("static const SourceLine TABLE(lines) = {\n", output);
+  fputs(".Llines:\n", output);
   FOR_EACH (step, emitter->trails) {
     Place place = position_place(step->position);
     const void *key = line_identity(step->position);
@@ -28,13 +31,11 @@ static unsigned *print_lines(Emitter *emitter, FILE *output) {
     if (known) continue;
     map_put(emitter->arena, &index_by_line, key, &indices[step_index]);
     Excerpt excerpt = position_excerpt(step->position);
-    fprintf(output, "  {%s, %s, %u},\n", optional_literal(emitter->arena, place.file),
-            excerpt.length > LINE_BYTES_MAX
-                ? "NULL"
-                : string_literal(emitter->arena, excerpt.text, excerpt.length),
-            place.line);
+    fprintf(
+        output, ".quad %s,%s,%u\n", text_word(emitter, place.file),
+        string_word(emitter, excerpt.length > LINE_BYTES_MAX ? NULL : excerpt.text, excerpt.length),
+        place.line);
   }
-  fputs("};\n\n", output);
   return indices;
 }
 
@@ -42,12 +43,11 @@ void print_trails(Emitter *emitter, FILE *output) {
   for (size_t index = 0; index < emitter->trails.count; index++)
     add_trail(emitter, emitter->trails.items[index]->caller);
   const unsigned *line_indices = print_lines(emitter, output);
-  fputs("static const TrailEntry TABLE(trails) = {\n  {0},\n", output);
+  fputs(".Ltrails:\n.zero 24\n", output);
   FOR_EACH (step, emitter->trails) {
-    fprintf(output, "  /* %zu */ {%s, %u, %u, %d, %u},\n", step_index + 1,
-            optional_literal(emitter->arena, step_name(step)), line_indices[step_index],
-            position_place(step->position).column, step->is_one_of_several,
-            add_trail(emitter, step->caller));
+    uint32_t column = position_place(step->position).column | (uint32_t)step->is_one_of_several
+                                                                  << 31;
+    fprintf(output, ".quad %s,0x%x%08x,%u\n", text_word(emitter, step_name(step)), column,
+            line_indices[step_index], add_trail(emitter, step->caller));
   }
-  fputs("};\n\n", output);
 }

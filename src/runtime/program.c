@@ -19,6 +19,7 @@ void smelt_copy_live_values(value *target, const value *source, size_t count, co
 
 void smelt_main(const BuiltProgram *program, int argument_count, char **arguments) {
   smelt_initialize_heap();
+  smelt_pins_buffers = program->makes_callbacks;
   smelt_code = program->code;
   smelt_install_symbols(program->symbols, program->symbol_count);
   smelt_set_constants(program->constants, program->constant_words);

@@ -18,12 +18,16 @@ typedef struct {
   const value *record_types;
   size_t record_type_count;
   void (*start_profiling)(void); // or NULL
+  bool makes_callbacks;
 } BuiltProgram;
+
+// It is written in assembly (emit/tables.c).
+extern const BuiltProgram smelt_program;
 
 _Noreturn void smelt_main(const BuiltProgram *program, int argument_count, char **arguments);
 
 // An object in the program's static data. Adding to a pointer keeps it a constant expression.
-#define CONSTANT(word, tag) ((value)((char *)&constants[word] + (tag)))
+#define CONSTANT(label, tag) ((value)((char *)(label) + (tag)))
 #define FIXNUM(number) FROM_BITS((uint64_t)(number) << TAG_BITS)
 #define CHAR(code_point) IMMEDIATE(BYTE_CHAR, code_point)
 
@@ -54,7 +58,6 @@ _Noreturn void smelt_main(const BuiltProgram *program, int argument_count, char 
 #define RARELY __attribute__((cold))
 #endif
 #define RUNS_ONCE __attribute__((cold))
-#define COUNTED(array) array, sizeof(array) / sizeof *(array)
 
 // Tells the C compiler what the optimizer has proved.
 #define ASSUME(fact)                                                                               \

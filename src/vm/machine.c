@@ -49,7 +49,7 @@ INLINE void save_frame(const value *registers, const Pause *pause, value result)
     return;
   }
   const Routine *routine = (const Routine *)((const uint8_t *)pause - pause->offset);
-  value *slots = frame_slots(0);
+  value *slots = NEW_FRAME + FRAME_START(0);
   slots[0] = tag_pointer(routine, TAG_OBJECT);
   for (size_t index = 0; index < pause->live_count; index++)
     slots[1 + index] = registers[pause->live[index]];

@@ -78,12 +78,12 @@ class Output(Workspace):
         for compiler in self.environment["CC"], "clang":
             outcome = self.command("sh", "-c", script, SMELT, home / "smelt", CC=compiler)
             self.assert_prints(outcome, "3.0")
-        self.assertTrue(any("unit-1.c" in command for command in self.compiler_commands()))
+        self.assertTrue(any("hot1" in command for command in self.compiler_commands()))
 
     def test_clang_links_a_kernel_from_another_unit(self) -> None:
         source = str(ROOT / "bench/library/sorting.scm")
         self.assert_prints(self.smelt("build", source, "-o", "main", CC="clang"), "")
-        self.assertRegex(self.command("nm", "main").stdout, r" T kernel_f\d+\n")
+        self.assertRegex(self.command("nm", "main").stdout, r" T kernel_f\w+\n")
 
     def test_link_as_output_stays_a_link(self) -> None:
         target = self.write("target", "old")

@@ -265,7 +265,7 @@ class Command(Explaining):
         self.assertRegex(self.smelt("explain", name).stdout, "^[^\n\x1b]+\n$")
 
     def test_findings_do_not_change_the_code(self) -> None:
-        compiler = self.write("copying", 'cp "$TMPDIR"/unit-0.c "$COPY" 2>/dev/null; exec cc "$@"')
+        compiler = self.write("copying", 'cp "$TMPDIR"/hot.c "$COPY" 2>/dev/null; exec cc "$@"')
         shutil.copy(ROOT / "bench/loop-nest.scm", self.folder / "main.scm")
         texts = []
         for command in "build", "explain":

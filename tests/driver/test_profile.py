@@ -123,6 +123,6 @@ class Profile(Workspace):
             (display (count-up (length (command-line))))""")
         self.assert_prints(self.smelt("build", name, "-o", "out", SMELT_CFLAGS=""), "")
         symbols = self.command("nm", "out").stdout
-        address = re.findall(r"(\w+) t count_up_f\d+$", symbols, re.MULTILINE)[0]
+        address = re.findall(r"(\w+) T count_up_f\w+$", symbols, re.MULTILINE)[0]
         self.assertIn(f"{name}:2", self.command("addr2line", "-ie", "out", address).stdout)
         self.assertNotIn(str(self.root).encode(), (self.folder / "out").read_bytes())

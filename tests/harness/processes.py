@@ -41,6 +41,7 @@ def start(
 ) -> subprocess.Popen[bytes]:
     """Starts a command that sees none of the user's own SMELT_ settings."""
     inherited = {name: text for name, text in os.environ.items() if not name.startswith("SMELT_")}
+    inherited["SMELT_CACHE_DIR"] = os.devnull  # so that a build leaves the user's cache alone
     return subprocess.Popen(
         command,
         cwd=folder,

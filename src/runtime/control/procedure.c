@@ -2,6 +2,7 @@
 
 #include "runtime/control/continuation.h"
 #include "runtime/control/failure.h"
+#include "runtime/control/promise.h"
 #include "runtime/control/unwind.h"
 #include "runtime/data/pair.h"
 #include "runtime/data/scratch.h"
@@ -167,9 +168,9 @@ value smelt_apply(value procedure, value list) {
   // The usual lists are short enough to go straight into registers.
   if (is_pair(list)) {
     value rest = cdr(list);
-    if (rest == NIL) return tail_call_1(take_tail_call(), procedure, car(list));
+    if (rest == NIL) return tail_call_1(&(Trail){take_tail_call()}, procedure, car(list));
     if (is_pair(rest) && cdr(rest) == NIL)
-      return tail_call_2(take_tail_call(), procedure, car(list), car(rest));
+      return tail_call_2(&(Trail){take_tail_call()}, procedure, car(list), car(rest));
   }
   if (!smelt_spread_arguments(list)) return smelt_raise_from(NO_TRAIL);
   return smelt_call_with_arguments(procedure);
@@ -184,7 +185,8 @@ void smelt_spread_values(value result) {
 }
 
 value smelt_apply_values(value consumer, value result) {
-  if (!is_object_of(result, KIND_VALUES)) return tail_call_1(take_tail_call(), consumer, result);
+  if (!is_object_of(result, KIND_VALUES))
+    return tail_call_1(&(Trail){take_tail_call()}, consumer, result);
   smelt_spread_values(result);
   return smelt_call_with_arguments(consumer);
 }
@@ -201,6 +203,7 @@ value smelt_case_lambda(size_t count, const value *clauses) {
 
 value smelt_procedure_name(value procedure) {
   if (smelt_is_continuation(procedure)) return smelt_symbol("continuation");
+  if (smelt_promise_inside(procedure) != FALSE) return smelt_symbol("promise");
   if (has_clauses(procedure))
     return slot_count(procedure) > 1 ? smelt_procedure_name(procedure_slots(procedure)[1]) : FALSE;
   for (size_t index = 0; index < smelt_code.name_count; index++)

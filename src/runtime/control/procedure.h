@@ -54,15 +54,15 @@ INLINE bool takes_exactly(value object, size_t count) {
 #define LISTED(...) __VA_ARGS__
 #define DEFINE_CALL(suffix, count, parameters, arguments)                                          \
   value smelt_call_slowly_##suffix parameters;                                                     \
-  INLINE value tail_call_##suffix(Trail trail, LISTED parameters) {                                \
+  INLINE value tail_call_##suffix(const Trail *trail, LISTED parameters) {                         \
     __typeof__(&smelt_call_slowly_##suffix) code = smelt_call_slowly_##suffix;                     \
     if (LIKELY(is_procedure(procedure)) && LIKELY(has_arity(procedure, count)))                    \
       code = (__typeof__(code))procedure_code(procedure);                                          \
     else if (trail)                                                                                \
-      smelt.tail_call = trail;                                                                     \
+      smelt.tail_call = *trail;                                                                    \
     return code arguments;                                                                         \
   }                                                                                                \
-  INLINE value call_##suffix parameters { return tail_call_##suffix(0, LISTED arguments); }
+  INLINE value call_##suffix parameters { return tail_call_##suffix(NULL, LISTED arguments); }
 #define FOR_EACH_CALL(DO)                                                                          \
   DO(0, 0, (value procedure), (procedure))                                                         \
   DO(1, 1, (value procedure, value a), (procedure, a))                                             \

@@ -9,12 +9,13 @@
 //     if (stack_is_low()) goto enter;
 //     ...
 //     tail = copy(cdr(list));
-//     if (must_unwind()) { frame_slots(0)[0] = head; return smelt_suspend(FRAME(7, 0, 1), tail); }
+//     if (must_unwind()) { NEW_FRAME[2] = head; return smelt_suspend(FRAME(7, 0, 1), tail); }
 //   site_7:
 //     return cons(head, tail);
 //   enter:
 //     if (!is_resuming()) ...suspend as above, with the arguments as the live values...
-//     switch (enter_frame()) { case 7: head = saved_slots(0)[0]; tail = smelt.result; goto site_7;
+//     switch (enter_frame()) {
+//     case 7: head = resumed_words()[2]; tail = smelt.result; goto site_7;
 //     }
 //   }
 //
@@ -82,9 +83,9 @@ INLINE bool stack_is_low(void) {
 }
 
 // The poll: the nursery is full, or a callee is unwinding.
-INLINE bool must_unwind(void) { return UNLIKELY(heap_pointer > smelt.heap_limit); }
+#define must_unwind() UNLIKELY(heap_pointer > smelt.heap_limit)
 // The check after a callee that can fail but never suspends.
-INLINE bool is_unwinding(void) { return UNLIKELY(smelt.heap_limit == 0); }
+#define is_unwinding() UNLIKELY(smelt.heap_limit == 0)
 
 // A frame is a MIXED object: `raw` doubles, the next frame, then `count` values.
 #define FRAME(site, raw, count) MIXED_HEADER(KIND_FRAME, site, raw, 1 + (count))
@@ -98,9 +99,13 @@ INLINE value next_frame(value frame) {
   return *(volatile value *)&object_slots(frame)[raw];
 }
 
+// What is added to such a header to give it a later site.
+#define SITE_BITS(site) (MIXED_HEADER(0, site, 0, 0) - KIND_BYTE(0))
+
 // The frame about to be saved is written just past the heap pointer; `smelt_suspend` allocates it.
-INLINE double *frame_doubles(void) { return (double *)heap_pointer + 1; }
-INLINE value *frame_slots(size_t raw) { return (value *)heap_pointer + 2 + raw; }
+// Its doubles start at word 1, and its values at FRAME_START.
+#define NEW_FRAME ((value *)heap_pointer)
+#define FRAME_START(raw) ((size_t)2 + (raw))
 
 // Saves the frame, and starts unwinding unless that is under way. In that case the frame will be
 // resumed with `result`.
@@ -111,8 +116,7 @@ INLINE SiteNumber enter_frame(void) {
   smelt.stack_limit = smelt.true_stack_limit;
   return frame_site(smelt.resuming);
 }
-INLINE const double *saved_doubles(void) { return object_data(smelt.resuming); }
-INLINE const value *saved_slots(size_t raw) { return object_slots(smelt.resuming) + 1 + raw; }
+INLINE value *resumed_words(void) { return (value *)header_at(smelt.resuming, TAG_OBJECT); }
 
 // The result is for the caller to return.
 INLINE value start_unwinding(Unwinding reason, value result) {

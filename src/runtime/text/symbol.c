@@ -73,7 +73,8 @@ static void rebuild_buckets(void) {
     if (old[i].number_plus_one && is_alive(old[i].number_plus_one - 1)) insert(old[i]);
   if (!old)
     for (uint32_t i = 0; i < table.installed_count; i++)
-      insert((Bucket){hash_name(table.installed[i].bytes, table.installed[i].length), i + 1});
+      if (table.installed[i].bytes)
+        insert((Bucket){hash_name(table.installed[i].bytes, table.installed[i].length), i + 1});
   free(old);
 }
 

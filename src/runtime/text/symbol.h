@@ -11,7 +11,7 @@ typedef struct {
 } SymbolName;
 
 // Makes `names[i]` the name of SYMBOL(i), for good. A built program calls it once, before any
-// symbol is interned; the names are not hashed until one is.
+// symbol is interned; the names are not hashed until one is. A number that is not used has NULL.
 void smelt_install_symbols(const SymbolName *names, size_t count);
 
 // The symbol is freed once the heap no longer refers to it, unless it is kept.
