@@ -24,8 +24,24 @@ static Clause expand_clause(const Form *form, Syntax *parameters, Syntaxes body)
   return clause;
 }
 
-Expression *expand_procedure(const Form *form, Syntax *parameters, Syntaxes body) {
+static Expression *expand_procedure(const Form *form, Syntax *parameters, Syntaxes body) {
   return core_lambda(form->origin, expand_clause(form, parameters, body));
+}
+
+Expression *expand_curried_procedure(const Form *form, Syntaxes lists, Syntaxes body) {
+  Expression *procedure = NULL;
+  enter_form(form->scope->expander, form->origin.position);
+  if (lists.count == 1) {
+    procedure = expand_procedure(form, lists.items[0], body);
+  } else {
+    Form inner = *form;
+    inner.scope = new_scope(form->scope);
+    Clause clause = bind_parameters(form, lists.items[0], inner.scope);
+    clause.body = expand_curried_procedure(&inner, syntaxes_after(lists, 1), body);
+    procedure = core_lambda(form->origin, clause);
+  }
+  leave_form(form->scope->expander);
+  return procedure;
 }
 
 Expression *expand_lambda(const Form *form) {

@@ -3,25 +3,32 @@
 #include "expand/build.h"
 #include "expand/expression.h"
 
-// A name, or (name parameter ...).
-static Syntax *defined_target(const Form *form) {
-  Syntax *target = form->operands.items[0];
-  if (!is_syntax_pair(target) && form->operands.count != 2) malformed_form(form, form->syntax);
-  return target;
+// The name in a target such as f, (f a) or ((f a) b). Its lists of parameters are added to `lists`,
+// from left to right.
+static Syntax *split_target(const Form *form, Syntax *target, Syntaxes *lists) {
+  if (!is_syntax_pair(target)) return identifier_in_form(form, target);
+  enter_form(form->scope->expander, target->position);
+  Syntax *name = split_target(form, target->first, lists);
+  leave_form(form->scope->expander);
+  PUSH(form->scope->pool->arena, *lists, target->rest);
+  return name;
 }
 
-Syntax *defined_name(const Form *form) {
-  Syntax *target = defined_target(form);
-  return identifier_in_form(form, is_syntax_pair(target) ? target->first : target);
+static Syntax *parse_target(const Form *form, Syntaxes *lists) {
+  Syntax *target = form->operands.items[0];
+  if (is_syntax_pair(target) ? form->operands.count < 2 : form->operands.count > 2)
+    malformed_form(form, form->syntax);
+  return split_target(form, target, lists);
 }
+
+Syntax *defined_name(const Form *form) { return parse_target(form, &(Syntaxes){0}); }
 
 Expression *expand_defined_value(const Form *form) {
-  Syntax *target = defined_target(form);
-  if (is_identifier(target)) return expand_expression(form->operands.items[1], form->scope);
-  enter_form(form->scope->expander, form->origin.position);
-  Expression *procedure = expand_procedure(form, target->rest, syntaxes_after(form->operands, 1));
-  leave_form(form->scope->expander);
-  return procedure;
+  Syntaxes lists = {0}, body = syntaxes_after(form->operands, 1);
+  parse_target(form, &lists);
+  if (lists.count) return expand_curried_procedure(form, lists, body);
+  return body.count ? expand_expression(body.items[0], form->scope)
+                    : core_constant(form->origin, UNSPECIFIED);
 }
 
 static Expression *expand_initializer(const Pending *pending) {

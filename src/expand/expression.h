@@ -18,7 +18,8 @@ Expression *expand_sequence(Origin origin, Syntaxes list, Scope *scope);
 // The datum as a constant, as `quote` gives it.
 Expression *expand_literal(Syntax *datum, Scope *scope);
 
-// A procedure of one clause, in the form's scope (binding_forms.c).
-Expression *expand_procedure(const Form *form, Syntax *parameters, Syntaxes body);
+// A procedure in the form's scope that takes the first list of parameters. If there are more lists,
+// it returns such a procedure for those (binding_forms.c).
+Expression *expand_curried_procedure(const Form *form, Syntaxes lists, Syntaxes body);
 
 #endif
