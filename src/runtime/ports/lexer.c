@@ -111,10 +111,11 @@ INLINE void measure_word(Lexer *lexer, size_t *length) {
 }
 
 // Compares with a lower-case ASCII name.
-static bool spells(const uint8_t *word, size_t length, const char *name, bool ignore_case) {
+// Case does not matter. The name is in lower case.
+static bool spells(const uint8_t *word, size_t length, const char *name) {
   if (length != strlen(name)) return false;
   for (size_t i = 0; i < length; i++)
-    if ((ignore_case ? ascii_downcase(word[i]) : word[i]) != (uint8_t)name[i]) return false;
+    if (ascii_downcase(word[i]) != (uint8_t)name[i]) return false;
   return true;
 }
 
@@ -156,9 +157,11 @@ static int parse_hex_code(const uint8_t *digits, size_t length) {
   return length > 0 && is_scalar_value((uint64_t)code) ? code : -1;
 }
 
-static int parse_char_name(const uint8_t *word, size_t length, bool ignore_case) {
-  for (const Spelling *name = char_names; name->spelling; name++)
-    if (spells(word, length, name->spelling, ignore_case)) return name->code;
+static int parse_char_name(const uint8_t *word, size_t length) {
+  const Spelling *tables[] = {char_names, other_char_names};
+  for (size_t table = 0; table < sizeof tables / sizeof *tables; table++)
+    for (const Spelling *name = tables[table]; name->spelling; name++)
+      if (spells(word, length, name->spelling)) return name->code;
   return ascii_downcase(word[0]) == 'x' ? parse_hex_code(word + 1, length - 1) : -1;
 }
 
@@ -176,8 +179,7 @@ static Token read_character(Lexer *lexer) {
   }
   size_t length = PREFIX + first_length;
   if (code > ASCII_MAX || is_ascii_constituent[code]) measure_word(lexer, &length);
-  if (length > PREFIX + first_length)
-    code = parse_char_name(port->next + PREFIX, length - PREFIX, port->folds_case);
+  if (length > PREFIX + first_length) code = parse_char_name(port->next + PREFIX, length - PREFIX);
   if (code < 0) return fail_word(lexer, "unknown character", length);
   return accept(lexer, length, TOKEN_ATOM, make_char((uint32_t)code));
 }
@@ -299,12 +301,11 @@ static bool obey_directive(Lexer *lexer) {
   }
   size_t length = 2;
   measure_word(lexer, &length);
-  if (spells(port->next, length, "#!fold-case", true)) {
+  if (spells(port->next, length, "#!fold-case")) {
     port->folds_case = true;
-  } else if (spells(port->next, length, "#!no-fold-case", true)) {
+  } else if (spells(port->next, length, "#!no-fold-case")) {
     port->folds_case = false;
-  } else if (!spells(port->next, length, "#!r7rs", true) &&
-             !spells(port->next, length, "#!r6rs", true)) {
+  } else if (!spells(port->next, length, "#!r7rs") && !spells(port->next, length, "#!r6rs")) {
     fail_word(lexer, "unknown directive", length);
     return false;
   }
@@ -329,13 +330,13 @@ static Token read_hash_word(Lexer *lexer) {
   Port *port = lexer->port;
   size_t length = 1;
   measure_word(lexer, &length);
-  if (spells(port->next, length, "#t", true) || spells(port->next, length, "#true", true))
+  if (spells(port->next, length, "#t") || spells(port->next, length, "#true"))
     return accept(lexer, length, TOKEN_ATOM, TRUE);
-  if (spells(port->next, length, "#f", true) || spells(port->next, length, "#false", true))
+  if (spells(port->next, length, "#f") || spells(port->next, length, "#false"))
     return accept(lexer, length, TOKEN_ATOM, FALSE);
   for (Kind kind = 0; kind < HEADER_KIND_COUNT; kind++) {
     const NumericType *type = smelt_numeric_type(kind);
-    if (type && spells(port->next + 1, length - 1, type->tag, true) &&
+    if (type && spells(port->next + 1, length - 1, type->tag) &&
         port_byte_ahead(port, length) == '(')
       return accept(lexer, length + 1, TOKEN_OPEN_NUMBERS, make_index(kind));
   }

@@ -16,6 +16,12 @@ static const Spelling char_names[] = {
     {"alarm", '\a'}, {"backspace", '\b'}, {"escape", 0x1B}, {"delete", 0x7F}, {NULL, 0},
 };
 
+// These are read but never written, since R7RS does not have them.
+static const Spelling other_char_names[] = {
+    {"nul", 0},    {"linefeed", '\n'}, {"vtab", '\v'},   {"page", '\f'},
+    {"esc", 0x1B}, {"altmode", 0x1B},  {"rubout", 0x7F}, {NULL, 0},
+};
+
 // What may follow a backslash, in a string or between vertical lines.
 static const Spelling escapes[] = {
     {"n", '\n'}, {"\"", '"'}, {"\\", '\\'}, {"|", '|'}, {"t", '\t'},
