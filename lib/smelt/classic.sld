@@ -4,7 +4,8 @@
 (define-library (smelt classic)
   (import (scheme base) (smelt private checks) (only (smelt primitives) %fail-argument)
           (only (scheme repl) interaction-environment)
-          (only (scheme time) current-jiffy jiffies-per-second) (only (scheme write) display write)
+          (only (scheme time) current-jiffy current-second jiffies-per-second)
+          (only (scheme write) display write)
           (only (srfi 27) random-integer random-real)
           (only (srfi 1) alist-copy alist-delete any append! append-map append-reverse break
                 circular-list concatenate cons* count delete delete! delete-duplicates drop
@@ -33,8 +34,9 @@
                 with-syntax)
           (only (smelt private macros) define-macro defmacro gensym)
           (only (smelt private pretty) pretty-print)
-          (only (smelt private classic data) andmap atom? build-list del-assoc del-assq del-assv
-                delq except-last-pair except-last-pair! fold-left get get-coercion list-head
+          (only (smelt private classic data) 2d-get 2d-get-alist-x 2d-get-alist-y 2d-put! 2d-remove!
+                andmap atom? build-list del-assoc del-assq del-assv delq except-last-pair
+                except-last-pair! fold-left get get-coercion list-head list-search-positive
                 make-equal-hash-table make-initialized-vector make-strong-eqv-hash-table ormap put
                 put-coercion reduce-left rest sort sort! string-head string-search-all
                 string-search-forward string-tail sublist subvector symbol-append symbol<?
@@ -42,23 +44,25 @@
           (only (smelt private classic streams) cons-stream list->stream stream stream->list
                 stream-append stream-car stream-cdr stream-filter stream-for-each stream-head
                 stream-length stream-map stream-pair? stream-ref stream-tail))
-  (export -1+ 1+ alist-copy alist-delete and-let* andmap any append! append-map append-reverse
-          arithmetic-shift assert atom? bitwise-and bitwise-ior bitwise-not bitwise-xor
-          bound-identifier=? box box? break build-list call-with-output-string ceiling->exact
-          circular-list concatenate condition/report-string cons* cons-stream count cube cut cute
-          datum->syntax define-macro defmacro del-assoc del-assq del-assv delete delete!
-          delete-duplicates delq drop drop-right drop-while eighth er-macro-transformer every
-          exact-nonnegative-integer? exact-rational? except-last-pair except-last-pair! false false?
-          fifth filter filter! filter-map find find-tail first floor->exact fluid-let fold fold-left
-          fold-right format fourth free-identifier=? generate-temporaries gensym get get-coercion
-          hash-table->alist hash-table-copy hash-table-delete! hash-table-exists? hash-table-keys
-          hash-table-ref hash-table-ref/default hash-table-set! hash-table-size hash-table-update!
-          hash-table-update!/default hash-table-values hash-table-walk hash-table? identifier-syntax
-          identifier? identity iota last last-pair letcc list->stream list-head list-index list-sort
-          list-tabulate lset-adjoin lset-difference lset-intersection lset-union
-          make-equal-hash-table make-hash-table make-initialized-vector make-strong-eqv-hash-table
-          named-lambda nil ninth ormap parallel-execute partition pretty-print printf put
-          put-coercion quasisyntax random real-time rec receive reduce reduce-left reduce-right
+  (export -1+ 1+ 2d-get 2d-get-alist-x 2d-get-alist-y 2d-put! 2d-remove! alist-copy alist-delete
+          and-let* andmap any append! append-map append-reverse arithmetic-shift assert atom?
+          bitwise-and bitwise-ior bitwise-not bitwise-xor bound-identifier=? box box? break
+          build-list call-with-output-string ceiling->exact circular-list compose concatenate
+          condition/report-string cons* cons-stream count cube current-milliseconds current-time cut
+          cute datum->syntax define-macro defmacro del-assoc del-assq del-assv delete delete!
+          delete-duplicates delq displayln drop drop-right drop-while eighth er-macro-transformer
+          every exact-nonnegative-integer? exact-rational? except-last-pair except-last-pair! false
+          false? fifth filter filter! filter-map find find-tail first floor->exact fluid-let fold
+          fold-left fold-right format fourth free-identifier=? generate-temporaries gensym get
+          get-coercion get-universal-time hash-table->alist hash-table-copy hash-table-delete!
+          hash-table-exists? hash-table-keys hash-table-ref hash-table-ref/default hash-table-set!
+          hash-table-size hash-table-update! hash-table-update!/default hash-table-values
+          hash-table-walk hash-table? identifier-syntax identifier? identity iota last last-pair
+          letcc list->stream list-head list-index list-search-positive list-sort list-tabulate
+          lset-adjoin lset-difference lset-intersection lset-union make-equal-hash-table
+          make-hash-table make-initialized-vector make-strong-eqv-hash-table named-lambda nil ninth
+          ormap parallel-execute partition pi pretty-print print printf put put-coercion quasisyntax
+          random random-integer random-real real-time rec receive reduce reduce-left reduce-right
           remove remove! rest reverse! round->exact runtime second set-box! seventh sixth sort sort!
           span split-at stream stream->list stream-append stream-car stream-cdr stream-filter
           stream-for-each stream-head stream-length stream-map stream-pair? stream-ref stream-tail
@@ -80,7 +84,11 @@
           (rename real-time real-time-clock) (rename runtime system-clock) (rename sort merge-sort)
           (rename stream-car stream-first) (rename stream-cdr stream-rest)
           (rename string-pad string-pad-left)
-          (rename user-initial-environment system-global-environment))
+          (rename user-initial-environment system-global-environment)
+          (rename flush-output-port flush-output) (rename flush-output-port force-output)
+          (rename square sqr) (rename hash-table-keys hash-table/key-list)
+          (rename hash-table-values hash-table/datum-list)
+          (rename make-equal-hash-table make-string-hash-table))
   (begin
     (define nil '())
     (define true #t)
@@ -91,7 +99,21 @@
     (define (false? object) (eq? object #f))
     (define (void . ignored) (if #f #f))
 
+    (define (compose . procedures)
+      (let loop ((rest procedures) (position 1))
+        (if (null? rest)
+            values
+            (let ((outer (car rest)))
+              (check-procedure 'compose position outer)
+              (if (null? (cdr rest))
+                  outer
+                  (let ((inner (loop (cdr rest) (+ position 1))))
+                    (lambda arguments
+                      (call-with-values (lambda () (apply inner arguments)) outer))))))))
+
     ;;; Numbers
+
+    (define pi 3.141592653589793)
 
     (define-syntax on-number
       (syntax-rules ()
@@ -127,6 +149,12 @@
     (define (runtime) (/ (inexact (current-jiffy)) (jiffies-per-second)))
     (define (real-time) (* 1000 (runtime)))
 
+    (define (current-time) (exact (floor (current-second))))
+    (define (current-milliseconds) (exact (floor (* 1000 (current-second)))))
+
+    (define seconds-from-1900-to-1970 2208988800)
+    (define (get-universal-time) (+ (current-time) seconds-from-1900-to-1970))
+
     ;; The report goes to the error port, so that a program's output is the same on every run.
     (define (call-timed form thunk)
       (let ((start (real-time)))
@@ -158,6 +186,14 @@
     (define (write-line object . port)
       (apply write object port)
       (apply newline port))
+
+    (define (displayln object . port)
+      (apply display object port)
+      (apply newline port))
+
+    (define (print . objects)
+      (for-each display objects)
+      (newline))
 
     (define (printf template . objects)
       (check-argument 'printf 1 string? "a string" template)

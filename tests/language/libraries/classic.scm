@@ -101,3 +101,36 @@
 ; expect: (1000 1001 1002 1003 1004 1005 1006 1007 1008 1009 1010 1011 1012 1013 1014
 ; expect:  1015 1016 1017 1018 1019 1020 1021)
 (pp (circular-list 1 2)) ; expect: #0=(1 2 . #0#)
+
+;;; Names from other systems
+
+(show ((compose) 1) ((compose -) 1 2) ((compose list - *) 2 3) ((compose list floor/) 7 2) (sqr 3)
+      (floor pi) (list-search-positive '(1 2 4) even?) (random-integer 1) (< 0 (random-real) 1))
+; expect: (1 -1 (-6) (3 1) 9 3.0 2 0 #t)
+(show-error (compose car 5)) ; expect: compose: argument 2 must be a procedure, got 5
+
+(let* ((before (current-time)) (milliseconds (current-milliseconds)) (universal (get-universal-time))
+       (after (current-time)))
+  (show (exact-integer? before) (<= before (quotient milliseconds 1000) after)
+        (<= before (- universal (* 86400 (+ (* 70 365) 17))) after)))
+; expect: (#t #t #t)
+
+(print "a" 1 #\b) ; expect: a1b
+(displayln '("c")) ; expect: (c)
+(flush-output)
+(force-output (current-output-port))
+
+(2d-put! 'x 'y 1)
+(2d-put! 'x 'y 2)
+(2d-put! 'w 'z #f)
+(2d-put! (list 1) 'v 3)
+(show (2d-get 'x 'y) (2d-get 'y 'x) (2d-get (list 1) 'v) (2d-get-alist-x 'x) (2d-get-alist-y 'z))
+; expect: (2 #f #f ((y . 2)) ((w . #f)))
+(2d-remove! 'x 'y)
+(2d-remove! 'none 'y)
+(show (2d-get 'x 'y) (2d-get-alist-x 'x) (2d-get-alist-x 'none)) ; expect: (#f () ())
+
+(let ((table (make-string-hash-table)))
+  (hash-table/put! table "a" 1)
+  (hash-table/put! table (string #\a) 2)
+  (show (hash-table/key-list table) (hash-table/datum-list table))) ; expect: (("a") (2))

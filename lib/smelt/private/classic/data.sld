@@ -4,15 +4,18 @@
   (import (scheme base) (scheme case-lambda) (smelt private checks)
           (only (smelt primitives) %fail-argument)
           (only (smelt private ranges) check-index check-range string-size vector-size)
-          (only (srfi 1) alist-delete any drop-right drop-right! every fold list-tabulate remove)
+          (only (srfi 1) alist-delete any drop-right drop-right! every filter-map find fold
+                list-tabulate remove)
           (only (srfi 13) string-contains)
-          (only (srfi 69) hash-table-ref/default hash-table-set! make-hash-table)
+          (only (srfi 69) hash-table->alist hash-table-delete! hash-table-exists?
+                hash-table-ref/default hash-table-set! make-hash-table)
           (rename (only (srfi 95) sort sort!) (sort sort-sequence) (sort! sort-sequence!)))
-  (export andmap atom? build-list del-assoc del-assq del-assv delq except-last-pair
-          except-last-pair! fold-left get get-coercion list-head make-equal-hash-table
-          make-initialized-vector make-strong-eqv-hash-table ormap put put-coercion reduce-left rest
-          sort sort! string-head string-search-all string-search-forward
-          string-tail sublist subvector symbol-append symbol<? vector-grow vector-head vector-tail)
+  (export 2d-get 2d-get-alist-x 2d-get-alist-y 2d-put! 2d-remove! andmap atom? build-list del-assoc
+          del-assq del-assv delq except-last-pair except-last-pair! fold-left get get-coercion
+          list-head list-search-positive make-equal-hash-table make-initialized-vector
+          make-strong-eqv-hash-table ormap put put-coercion reduce-left rest sort sort! string-head
+          string-search-all string-search-forward string-tail sublist subvector symbol-append
+          symbol<? vector-grow vector-head vector-tail)
   (begin
     ;;; Lists
 
@@ -87,6 +90,11 @@
 
     (define andmap (quantifier andmap every))
     (define ormap (quantifier ormap any))
+
+    (define (list-search-positive elements test)
+      (check-list 'list-search-positive 1 elements)
+      (check-procedure 'list-search-positive 2 test)
+      (find test elements))
 
     (define (delq object elements)
       (check-list 'delq 2 elements)
@@ -188,4 +196,22 @@
     (define (put operation type item) (hash-table-set! operations (cons operation type) item))
     (define (get operation type) (hash-table-ref/default operations (cons operation type) #f))
     (define (put-coercion from to item) (hash-table-set! coercions (cons from to) item))
-    (define (get-coercion from to) (hash-table-ref/default coercions (cons from to) #f))))
+    (define (get-coercion from to) (hash-table-ref/default coercions (cons from to) #f))
+
+    ;; MIT Scheme's table with two keys, which it compares with `eq?`. Each first key has a table.
+    (define rows (make-hash-table eq?))
+
+    (define (row-of x) (hash-table-ref/default rows x #f))
+
+    (define (2d-put! x y item)
+      (unless (row-of x) (hash-table-set! rows x (make-hash-table eq?)))
+      (hash-table-set! (row-of x) y item))
+
+    (define (2d-get x y) (and (row-of x) (hash-table-ref/default (row-of x) y #f)))
+    (define (2d-remove! x y) (when (row-of x) (hash-table-delete! (row-of x) y)))
+    (define (2d-get-alist-x x) (if (row-of x) (hash-table->alist (row-of x)) '()))
+
+    (define (2d-get-alist-y y)
+      (filter-map (lambda (row)
+                    (and (hash-table-exists? (cdr row) y) (cons (car row) (2d-get (car row) y))))
+                  (hash-table->alist rows)))))
