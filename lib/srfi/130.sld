@@ -32,40 +32,46 @@
     (define (string-cursor-start text) (string-size 'string-cursor-start 1 text) 0)
     (define (string-cursor-end text) (string-size 'string-cursor-end 1 text))
 
-    ;; There must be so many characters before the cursor, and so many from it on.
+    ;; There must be so many characters from the cursor on.
     (define-syntax checked
       (syntax-rules ()
-        ((_ name text cursor before after)
-         (begin (check-index 'name 2 cursor before (- (string-size 'name 1 text) after))
+        ((_ name text cursor after)
+         (begin (check-index 'name 2 cursor 0 (- (string-size 'name 1 text) after))
                 cursor))))
 
-    (define (string-cursor-next text cursor) (+ (checked string-cursor-next text cursor 0 1) 1))
-    (define (string-cursor-prev text cursor) (- (checked string-cursor-prev text cursor 1 0) 1))
-    (define (string-cursor->index text cursor) (checked string-cursor->index text cursor 0 0))
-    (define (string-index->cursor text index) (checked string-index->cursor text index 0 0))
+    (define (string-cursor->index text cursor) (checked string-cursor->index text cursor 0))
+    (define (string-index->cursor text index) (checked string-index->cursor text index 0))
 
     (define (string-ref/cursor text cursor)
-      (string-ref text (checked string-ref/cursor text cursor 0 1)))
+      (string-ref text (checked string-ref/cursor text cursor 1)))
+
+    ;; Programs often step past an end first and compare the cursor with that end afterwards, so only
+    ;; using a cursor checks its range.
+    (define-syntax moved
+      (syntax-rules ()
+        ((_ name text cursor step count)
+         (begin (string-size 'name 1 text)
+                (unless (%fixnum? cursor) (%fail-argument 'name 2 "a string cursor" cursor))
+                (unless (%fixnum? count) (%fail-argument 'name 3 "a number of characters" count))
+                (step cursor count)))))
+
+    (define (string-cursor-next text cursor) (moved string-cursor-next text cursor + 1))
+    (define (string-cursor-prev text cursor) (moved string-cursor-prev text cursor - 1))
+    (define (string-cursor-back text cursor count) (moved string-cursor-back text cursor - count))
 
     (define (string-cursor-forward text cursor count)
-      (checked string-cursor-forward text cursor 0 0)
-      (check-index 'string-cursor-forward 3 count 0 (- (string-length text) cursor))
-      (+ cursor count))
-
-    (define (string-cursor-back text cursor count)
-      (check-index 'string-cursor-back 3 count 0 (checked string-cursor-back text cursor 0 0))
-      (- cursor count))
+      (moved string-cursor-forward text cursor + count))
 
     (define (string-cursor-diff text start end)
       (check-index 'string-cursor-diff 3 end 0 (string-size 'string-cursor-diff 1 text))
-      (- end (checked string-cursor-diff text start 0 0)))
+      (- end (checked string-cursor-diff text start 0)))
 
     (define-syntax comparison
       (syntax-rules ()
         ((_ name compare)
          (lambda (left right)
-           (check-argument 'name 1 string-cursor? "a string cursor" left)
-           (check-argument 'name 2 string-cursor? "a string cursor" right)
+           (check-argument 'name 1 %fixnum? "a string cursor" left)
+           (check-argument 'name 2 %fixnum? "a string cursor" right)
            (compare left right)))))
 
     (define string-cursor=? (comparison string-cursor=? =))

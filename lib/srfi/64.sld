@@ -33,6 +33,8 @@
       (expected-failures runner-expected-failures set-runner-expected-failures!)
       ;; The specifier that `test-apply` has put in force, or #f.
       (selection runner-selection set-runner-selection!)
+      ;; Whether `test-begin` installed it, and that group has ended.
+      (spent? runner-spent? set-runner-spent!)
       (name test-runner-test-name set-runner-name!)
       (properties test-result-alist set-runner-properties!)
       (aux test-runner-aux-value test-runner-aux-value!)
@@ -88,8 +90,16 @@
       (make-parameter
        #f
        (lambda (runner)
-         (when runner (check-argument 'test-runner-current 1 test-runner? "a test runner" runner))
+         (when runner
+           (check-argument 'test-runner-current 1 test-runner? "a test runner" runner)
+           (set-runner-spent! runner #f))
          runner)))
+
+    ;; A spent runner stays current, because programs read its counts after their last `test-end`.
+    ;; The next suite gets a new one all the same.
+    (define (active-runner)
+      (let ((runner (test-runner-current)))
+        (and runner (not (runner-spent? runner)) runner)))
 
     (define test-runner-factory
       (make-parameter
@@ -208,7 +218,7 @@
       (case-lambda
         ((name) (test-begin name #f))
         ((name count)
-         (let ((installs? (not (test-runner-current))))
+         (let ((installs? (not (active-runner))))
            (when installs? (test-runner-current (test-runner-create)))
            (let ((runner (test-runner-current)))
              (set-runner-name! runner name)
@@ -236,10 +246,10 @@
            (set-runner-skips! runner (group-skips group))
            (set-runner-expected-failures! runner (group-expected-failures group))
            (when (null? (cdr groups)) ((test-runner-on-final runner) runner))
-           (when (group-installer? group) (test-runner-current #f))))))
+           (when (group-installer? group) (set-runner-spent! runner #t))))))
 
     (define (run-group name body)
-      (let ((runner (test-runner-current)))
+      (let ((runner (active-runner)))
         (when runner
           (test-result-clear runner)
           (set-runner-name! runner name))
@@ -272,7 +282,7 @@
     (define (test-apply first . rest)
       (cond ((and (test-runner? first) (pair? rest))
              (call-with-runner first (lambda () (apply test-apply rest))))
-            ((test-runner-current)
+            ((active-runner)
              (let* ((runner (test-runner-current))
                     (outer (runner-selection runner))
                     (backward (reverse (cons first rest)))

@@ -38,7 +38,7 @@
     (define (part-of operation position string range-position range)
       (let-values (((start end) (range-of operation range-position range
                                           (string-size operation position string))))
-        (substring string start end)))
+        (%substring string start end)))
 
     (define-syntax position-after
       (syntax-rules ()

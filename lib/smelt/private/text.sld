@@ -69,6 +69,11 @@
       (case-lambda
         ((length) (%make-string length #\space))
         ((length fill) (%make-string length fill))))
+    (define substring
+      (case-lambda
+        ((text start) (%substring text start (string-length text)))
+        ((text start end) (%substring text start end))))
+
     (define string-copy (ranged (%string-copy text) (string-length text)))
     (define string-copy! (ranged (%string-copy! to at from) (string-length from)))
     (define string-fill! (ranged (%string-fill! text fill) (string-length text)))

@@ -35,8 +35,12 @@
 ; expect: (("a" "" "b" "") ("a" "") ("" "a") ("a" "b" "c") ("a" "b--c") () ("b" "c"))
 (show-error (string-split "" "," 'strict-infix))
 ; expect: string-split: argument 1 must be a string that is not empty, got ""
-(show-error (string-cursor-next text end))
-; expect: string-cursor-next: argument 2 must be an index in range, got 5
+(show (string-cursor>? (string-cursor-next text end) end)
+      (string-cursor<? (string-cursor-back text end 9) start)) ; expect: (#t #t)
+(show-error (string-ref/cursor text (string-cursor-prev text start)))
+; expect: string-ref/cursor: argument 2 must be an index in range, got -1
+(show-error (string-cursor-next text 'end))
+; expect: string-cursor-next: argument 2 must be a string cursor, got end
 (show-error (string-remove 1 text)) ; expect: string-remove: argument 1 must be a predicate, got 1
 
 ;;; SRFI 227

@@ -46,6 +46,12 @@
 ; expect: # of expected failures 1
 ; expect: # of unexpected failures 1
 ; expect: # of skipped tests 1
+(show (test-runner-fail-count (test-runner-current))) ; expect: (1)
+(test-group "next" (show (test-runner-fail-count (test-runner-current))))
+; expect: Testing next
+; expect: (0)
+; expect: # of expected passes 0
+(test-runner-current #f)
 (show-error (test-assert #t))
 ; expect: test-assert: there is no test runner; call test-begin first
 

@@ -52,6 +52,7 @@
       (bytevector-append #u8(1) #u8() #u8(2)) (string->utf8 "aéλ" 1) (utf8->string #u8(0 206 187) 1))
 ; expect: (#u8(255 1 2 3 5) 255 #u8(3 5) #u8(7 7) #u8(1 2) #u8(195 169 206 187) "λ")
 
+(show (substring "abc" 1)) ; expect: ("bc")
 (report (lambda () (substring "abc" 2 1)))
 ; expect: substring: the range must lie between 0 and 3, got 2 1
 (report (lambda () (string-copy! (make-string 2) 1 "ab")))
