@@ -158,7 +158,8 @@
         (cdr (fold (lambda (element progress)
                      (cons (- (car progress) 1) (step element (cdr progress))))
                    (cons count seed)
-                   (lambda (progress) (or (<= (car progress) 0) (stopped? stop? (cdr progress))))))))
+                   (lambda (progress)
+                     (or (<= (car progress) 0) (stopped? stop? (cdr progress))))))))
 
     (define (seq-take seq count) (new-seq (taking (fold-of 'seq-take 1 seq) count) #f))
 
@@ -190,9 +191,9 @@
                                (or (stopped? stop? (cdr progress))
                                    (not (more? (car progress)))))))))))
 
-    ;; A cursor for any fold, which runs as a coroutine. A state has a continuation of the fold. That
-    ;; takes the continuation of the consumer, and gives it either (), or an element and the fold's
-    ;; next continuation. Once asked, the state keeps that outcome instead.
+    ;; A cursor for any fold, which runs as a coroutine. A state has a continuation of the fold.
+    ;; That takes the continuation of the consumer, and gives it either (), or an element and the
+    ;; fold's next continuation. Once asked, the state keeps that outcome instead.
     (define (coroutine-cursor fold)
       (define (outcome state)
         (let ((resume (vector-ref state 0)))

@@ -56,14 +56,18 @@
       (check-procedure 'list-tabulate 2 procedure)
       (tabulate 'list-tabulate count index (procedure index)))
 
+    ;; A count often comes from `floor` or `sqrt`, so it may be an inexact integer.
+    (define (exact-count count) (if (and (%flonum? count) (integer? count)) (exact count) count))
+
     (define iota
       (case-lambda
-        ((count) (tabulate 'iota count index index))
+        ((count) (let ((count (exact-count count))) (tabulate 'iota count index index)))
         ((count start) (iota count start 1))
         ((count start step)
          (check-argument 'iota 2 number? "a number" start)
          (check-argument 'iota 3 number? "a number" step)
-         (tabulate 'iota count index (+ start (* index step))))))
+         (let ((count (exact-count count)))
+           (tabulate 'iota count index (+ start (* index step)))))))
 
     (define (circular-list . elements)
       (unless (null? elements) (set-cdr! (last-pair elements) elements))

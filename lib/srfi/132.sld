@@ -61,7 +61,8 @@
         (let sort! ((target vector) (source (vector-copy vector))
                     (start 0) (end (vector-length vector)))
           (cond ((captured-since? mark))
-                ((%fx<= (%fx- end start) longest-insertion) (insertion-sort! less? target start end))
+                ((%fx<= (%fx- end start) longest-insertion)
+                 (insertion-sort! less? target start end))
                 (else
                  (let ((middle (%fxquotient (%fx+ start end) 2)))
                    (sort! source target start middle)

@@ -29,7 +29,8 @@
                              (next index seed))))
            ((next parameter ... . seeds)
             (let ((vector target))
-              (fill-in-order (index from step (= index stop)) ((seeds seeds)) vector copy vector-set!
+              (fill-in-order (index from step (= index stop)) ((seeds seeds))
+                             vector copy vector-set!
                              (let-values (((element . seeds) (apply next index seeds)))
                                (values element seeds)))))))))
 

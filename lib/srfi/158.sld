@@ -2,7 +2,7 @@
 ;; can, so that the optimizer can merge a chain of them into one loop without copying any.
 (define-library (srfi 158)
   (import (scheme base) (scheme case-lambda) (only (smelt primitives) %fail-argument)
-          (only (srfi 1) circular-list) (smelt private checks))
+          (only (srfi 1) circular-list) (only (srfi 4) list->u8vector) (smelt private checks))
   (export generator circular-generator make-iota-generator make-range-generator
           make-coroutine-generator list->generator vector->generator reverse-vector->generator
           string->generator bytevector->generator make-for-each-generator make-unfold-generator
@@ -471,7 +471,7 @@
 
     (define (bytevector-accumulator)
       (make-accumulator (accepting 'bytevector-accumulator byte? "a byte" cons) '()
-                        (lambda (bytes) (apply bytevector (reverse bytes)))))
+                        (lambda (bytes) (list->u8vector (reverse bytes)))))
 
     (define (storing operation target at size store!)
       (check-index operation 2 at 0 size)

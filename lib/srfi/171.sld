@@ -177,8 +177,9 @@
         ((same?)
          (check-procedure 'tdelete-duplicates 1 same?)
          (transducer (next result item)
-                     ((seen (make-table same? (and (not (memq same? (list equal? eqv? eq? string=?)))
-                                                   (lambda (item) 0)))))
+                     ((seen (make-table same?
+                                        (and (not (memq same? (list equal? eqv? eq? string=?)))
+                                             (lambda (item) 0)))))
                      (let ((count (table-count seen)))
                        (table-set! 'tdelete-duplicates seen item #t)
                        (if (= count (table-count seen)) result (next result item)))))))

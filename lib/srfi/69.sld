@@ -1,4 +1,4 @@
-;; SRFI 69, hash tables. The procedures that SRFI 125 shares take its further forms of arguments too.
+;; SRFI 69, hash tables. The procedures that SRFI 125 shares take its forms of arguments too.
 (define-library (srfi 69)
   (import (scheme base) (scheme case-lambda) (only (smelt primitives) %fail-argument)
           (smelt private checks) (smelt private hashes) (smelt private tables))

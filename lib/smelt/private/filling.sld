@@ -18,7 +18,7 @@
 
     ;; Fills `empty` at each index until `done?`. `produce` gives the element and then the next
     ;; seeds. If it returns a second time, the index that goes with the result has moved on, and the
-    ;; work continues in a copy. While that can happen the caller gets a copy too, to change at will.
+    ;; work continues in a copy. While that can happen, the caller gets a copy too.
     (define-syntax fill-in-order
       (syntax-rules ()
         ((_ (index start step done?) ((seed initial) ...) empty copy store! produce)

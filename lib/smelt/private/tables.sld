@@ -142,7 +142,8 @@
     ;; there, so that walks do not go over the same gaps again and again.
     (define (after-gaps entries position end)
       (let ((after (do ((position position (vector-ref entries (+ position 1))))
-                       ((or (>= position end) (not (gap? (vector-ref entries position)))) position))))
+                       ((or (>= position end) (not (gap? (vector-ref entries position))))
+                        position))))
         (let loop ((position position))
           (if (< position after)
               (let ((next (vector-ref entries (+ position 1))))

@@ -51,3 +51,6 @@
 ; expect: ((#t (2) ()) (() ()) (#t (2 1 0)) (#t ((2 . b))))
 (show-error (append! (cons 1 2) (list 3)))
 ; expect: append!: argument 1 must be a proper list, got 2
+
+(show (iota (floor 3.5)) (iota 2.0 1 2)) ; expect: ((0 1 2) (1 3))
+(show-error (iota 2.5)) ; expect: iota: argument 1 must be an exact non-negative integer, got 2.5

@@ -3,7 +3,8 @@
 ;; rest.
 (define-library (smelt private arrays bulk)
   (import (scheme base) (scheme case-lambda) (only (smelt primitives) %fail-argument %fx+)
-          (only (srfi 1) fold) (smelt private checks) (smelt private filling) (smelt private arrays intervals)
+          (only (srfi 1) fold) (smelt private checks) (smelt private filling)
+          (smelt private arrays intervals)
           (smelt private arrays storage) (smelt private arrays core) (smelt private arrays rows))
   (export array-map array-for-each array-fold-left array-fold-right array-reduce array-any
           array-every array->list array->vector array-assign! array-copy array-copy!
