@@ -136,7 +136,7 @@ static value make_environment(Job *job) {
 static value make_job(value (*work)(Job *job), value first, value second);
 
 // An expression that has `work` compile a unit, and runs it. The subject must outlive this job.
-static Expression *defer_unit(Origin origin, value (*work)(Job *job), const void *subject) {
+static Expression *defer_unit(SyntaxOrigin origin, value (*work)(Job *job), const void *subject) {
   Expression *job = core_constant(origin, make_job(work, (value)subject, FALSE));
   Expression *unit =
       core_primitive_call(origin, PRIMITIVE_smelt_call_with_continuation, EXPRESSIONS(origin, job));
@@ -145,13 +145,13 @@ static Expression *defer_unit(Origin origin, value (*work)(Job *job), const void
 
 static value compile_expanded(Job *job) {
   const Expressions *forms = (const Expressions *)job->first;
-  return checked_result((Origin){job->pool, forms->items[0]->position}, compile_unit(*forms));
+  return checked_result((SyntaxOrigin){job->pool, forms->items[0]->position}, compile_unit(*forms));
 }
 
 static value compile_library(Job *job);
 
 // Each library is compiled only when its turn comes, since one before it may fail.
-static Expressions defer_imports(Origin origin, const Scope *scope) {
+static Expressions defer_imports(SyntaxOrigin origin, const Scope *scope) {
   Expressions steps = {0};
   FOR_EACH (library, scope->top_level->libraries)
     if (!library->has_run)
@@ -161,7 +161,7 @@ static Expressions defer_imports(Origin origin, const Scope *scope) {
 
 static value compile_library(Job *job) {
   Library *library = (Library *)job->first;
-  Origin origin = {.pool = job->pool};
+  SyntaxOrigin origin = {.pool = job->pool};
   Expressions steps = defer_imports(origin, library->scope);
   if (steps.count) {
     PUSH(job->pool->arena, steps, defer_unit(origin, compile_library, library));
@@ -173,7 +173,7 @@ static value compile_library(Job *job) {
 }
 
 // Definitions for the names that earlier code found unbound, and that have now been imported.
-static Expressions take_new_imports(Origin origin, const Scope *scope) {
+static Expressions take_new_imports(SyntaxOrigin origin, const Scope *scope) {
   Expressions forms = {0};
   while (scope->top_level->newly_imported.count) {
     Variable *variable = POP(scope->top_level->newly_imported);
@@ -186,7 +186,7 @@ static Expressions take_new_imports(Origin origin, const Scope *scope) {
 // The procedure first runs any library that the environment imports and that has not yet run.
 static value compile_form(Job *job, Syntax *form, Levels levels) {
   Scope *scope = (Scope *)job->second;
-  Origin origin = {job->pool, form->position};
+  SyntaxOrigin origin = {job->pool, form->position};
   lend_pool(job, scope);
   Body body = {.scope = scope};
   scan_forms(&body, (Syntaxes){&form, 1, 1});
@@ -318,7 +318,7 @@ value smelt_compile_next(value bookmark, value environment) {
 }
 
 static value compile_interaction(Job *job) {
-  Origin origin = {.pool = job->pool};
+  SyntaxOrigin origin = {.pool = job->pool};
   interaction_scope();
   return checked_result(
       origin,

@@ -43,7 +43,7 @@ Literals find_literals(Arena *arena, Expression *expression) {
 // Nothing here polls, so values need no roots.
 typedef struct {
   const CoreProgram *program;
-  Origin origin;
+  SyntaxOrigin origin;
   Expressions forms;
   ARRAY(value) entries;
 } Sharing;
@@ -71,14 +71,14 @@ static void add_entry(Sharing *sharing, const Library *library, size_t ordinal, 
 
 // Gives the latest entry its value.
 static void share(Sharing *sharing, Expression *object) {
-  Origin origin = sharing->origin;
+  SyntaxOrigin origin = sharing->origin;
   Expression *index = core_constant(origin, make_index(sharing->entries.count - 1));
   add_form(sharing,
            core_primitive_call(origin, PRIMITIVE_smelt_share, EXPRESSIONS(origin, index, object)));
 }
 
 // (case-lambda (() variable) ((contents) (set! variable contents)))
-static Expression *make_accessor(Origin origin, Variable *variable) {
+static Expression *make_accessor(SyntaxOrigin origin, Variable *variable) {
   Variable *contents = core_temporary(origin.pool, "contents");
   Clause setter = {
       .body = core_expression(
@@ -99,7 +99,7 @@ static void share_literals(Sharing *sharing, const Library *library, size_t ordi
 }
 
 static void share_library(Sharing *sharing, const Library *library) {
-  Origin origin = sharing->origin;
+  SyntaxOrigin origin = sharing->origin;
   Map reached_types = {0};
   FOR_EACH (variable, library->variables)
     if (variable->is_reached && record_definition_of(variable))
@@ -174,7 +174,7 @@ static void describe_sources(const Sharing *sharing, value *manifest) {
 static void share_all(void *context) {
   Sharing *sharing = context;
   const CoreProgram *program = sharing->program;
-  Origin origin = sharing->origin;
+  SyntaxOrigin origin = sharing->origin;
   value manifest[MANIFEST_SLOTS];
   for (size_t slot = 0; slot < MANIFEST_SLOTS; slot++) manifest[slot] = NIL;
   add_form(sharing, NULL); // for the manifest, which is not complete until the end

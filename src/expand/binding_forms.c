@@ -89,7 +89,8 @@ static Expressions expand_sources(Variables variables, Syntaxes sources, Scope *
 
 // The first call goes inside the `letrec`, where the optimizer sees that the loop does not escape.
 // The arguments were expanded outside, so they cannot refer to it.
-static Expression *make_loop(Origin origin, Variable *loop, Clause clause, Expressions arguments) {
+static Expression *make_loop(SyntaxOrigin origin, Variable *loop, Clause clause,
+                             Expressions arguments) {
   Expression *letrec = core_expression(origin, (Expression){.kind = EXPRESSION_LETREC});
   PUSH(origin.pool->arena, letrec->letrec.bindings,
        (Initialization){loop, name_after(loop, core_lambda(origin, clause))});
@@ -182,7 +183,7 @@ Expression *expand_let_values(const Form *form) { return expand_receivers(form, 
 Expression *expand_let_star_values(const Form *form) { return expand_receivers(form, true); }
 
 Expression *expand_do(const Form *form) {
-  Origin origin = form->origin;
+  SyntaxOrigin origin = form->origin;
   Columns bindings = parse_bindings(form, form->operands.items[0], true);
   Syntaxes ending = list_in_form(form, form->operands.items[1], 1, MANY);
   Scope *scope = new_scope(form->scope);

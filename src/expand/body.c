@@ -180,7 +180,7 @@ static Expression *expand_pending(Pending *pending) {
   return pending->expression;
 }
 
-Expression *expand_body(Origin origin, Syntaxes forms, Scope *scope) {
+Expression *expand_body(SyntaxOrigin origin, Syntaxes forms, Scope *scope) {
   Arena *arena = scope->pool->arena;
   Body body = {.scope = new_scope(scope)};
   scan_forms(&body, forms);

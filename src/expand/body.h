@@ -49,7 +49,7 @@ void add_pending(Body *body, Pending pending);
 void add_initializer(Body *body, const Form *form, Variable *variable, Expression *initializer);
 
 // Both passes over the body of a lambda, in a new scope inside `scope`.
-Expression *expand_body(Origin origin, Syntaxes forms, Scope *scope);
+Expression *expand_body(SyntaxOrigin origin, Syntaxes forms, Scope *scope);
 
 // The second pass over a top level. A built-in library has no forms: it waits for
 // `built_in_definition`.

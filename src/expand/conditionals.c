@@ -22,7 +22,7 @@ Expression *expand_when(const Form *form) { return expand_one_armed(form, true);
 Expression *expand_unless(const Form *form) { return expand_one_armed(form, false); }
 
 // Returns the hole for the alternative.
-static Expression **open_if(Origin origin, Expression **hole, Expression *test,
+static Expression **open_if(SyntaxOrigin origin, Expression **hole, Expression *test,
                             Expression *consequent) {
   *hole = core_if(origin, test, consequent, NULL);
   return &(*hole)->branch.alternative;
@@ -30,7 +30,7 @@ static Expression **open_if(Origin origin, Expression **hole, Expression *test,
 
 // Like `open_if`, but the consequent is the value of the test, passed to `receiver` if there is
 // one.
-static Expression **open_or(Origin origin, Expression **hole, Expression *test,
+static Expression **open_or(SyntaxOrigin origin, Expression **hole, Expression *test,
                             Expression *receiver) {
   Variable *outcome = core_temporary(origin.pool, "test");
   Expression *consequent = core_reference(origin, outcome);
@@ -80,7 +80,7 @@ Expression *expand_cond(const Form *form) {
   Expression *result = NULL;
   Expression **hole = &result;
   for (size_t index = 0; index < form->operands.count; index++) {
-    Origin origin = origin_of(form->operands.items[index], scope);
+    SyntaxOrigin origin = origin_of(form->operands.items[index], scope);
     Syntaxes parts = list_in_form(form, form->operands.items[index], 1, MANY);
     if (is_else_clause(form, index, parts)) {
       *hole = expand_sequence(origin, syntaxes_after(parts, 1), scope);
@@ -102,7 +102,8 @@ Expression *expand_cond(const Form *form) {
 }
 
 // Whether the key is `eqv?` to any of the data.
-static Expression *expand_membership(Origin origin, Variable *key, Syntaxes data, Scope *scope) {
+static Expression *expand_membership(SyntaxOrigin origin, Variable *key, Syntaxes data,
+                                     Scope *scope) {
   Expression *result = NULL;
   while (data.count) {
     Expression *datum = expand_literal(POP(data), scope);
@@ -120,7 +121,7 @@ Expression *expand_case(const Form *form) {
   Expression **hole =
       open_let(form->origin, &result, key, expand_expression(form->operands.items[0], scope));
   for (size_t index = 1; index < form->operands.count; index++) {
-    Origin origin = origin_of(form->operands.items[index], scope);
+    SyntaxOrigin origin = origin_of(form->operands.items[index], scope);
     Syntaxes parts = list_in_form(form, form->operands.items[index], 2, MANY);
     Expression *receiver = expand_receiver(form, parts);
     Expression *body =

@@ -45,7 +45,7 @@ void scan_define(const Form *form, Body *body) {
 // and gives one for each variable.
 static Expression *expand_results(const Pending *pending) {
   const Form *form = &pending->form;
-  Origin origin = form->origin;
+  SyntaxOrigin origin = form->origin;
   Clause receiver = {0};
   Syntaxes identifiers = parameters_in_form(form, form->operands.items[0], &receiver.has_rest);
   Scope *parameters = new_scope(form->scope);
@@ -63,7 +63,7 @@ static Expression *expand_results(const Pending *pending) {
 }
 
 void scan_define_values(const Form *form, Body *body) {
-  Origin origin = form->origin;
+  SyntaxOrigin origin = form->origin;
   bool has_rest = false;
   Syntaxes identifiers = parameters_in_form(form, form->operands.items[0], &has_rest);
   Variable *results = identifiers.count == 1 ? define_variable(body, identifiers.items[0])

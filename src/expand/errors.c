@@ -85,7 +85,7 @@ void report_error(Expander *expander, Position position, const char *message) {
 void abandon_form(void) { raise_diagnostic(&(Diagnostic){.is_silent = true}); }
 void stop_expanding(void) { raise_diagnostic(&(Diagnostic){.is_fatal = true, .is_silent = true}); }
 
-Expression *placeholder(Origin origin) { return core_constant(origin, UNSPECIFIED); }
+Expression *placeholder(SyntaxOrigin origin) { return core_constant(origin, UNSPECIFIED); }
 
 static void excuse_name(Syntax *part, void *context) {
   Expander *expander = context;

@@ -24,7 +24,7 @@ _Noreturn void abandon_form(void);
 _Noreturn void stop_expanding(void);
 
 // Stands for an expression that had an error.
-Expression *placeholder(Origin origin);
+Expression *placeholder(SyntaxOrigin origin);
 
 // The form has failed, and might have defined any name in it. None is reported as unbound.
 void excuse_names(Expander *expander, Syntax *form);

@@ -164,7 +164,7 @@ static void find_mentions(void *context) {
 static void defer_expansion(void *context) {
   Request *request = context;
   const Source *source = request->source;
-  Origin origin = {.pool = &request->expander->pool};
+  SyntaxOrigin origin = {.pool = &request->expander->pool};
   Expression *run =
       refer_to_built_in(origin, request->expander, "smelt/private/eval.sld", "%run-program");
   value path = checked_result(origin, smelt_string_from_name(source->path, strlen(source->path)));

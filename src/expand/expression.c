@@ -28,7 +28,7 @@ static Meaning resolve_variable(const Syntax *identifier, const Scope *scope) {
   return meaning;
 }
 
-Expression *refer_to_binding(Origin origin, const Binding *binding) {
+Expression *refer_to_binding(SyntaxOrigin origin, const Binding *binding) {
   if (binding->kind == BINDING_VARIABLE) return core_reference(origin, binding->variable);
   return core_expression(origin,
                          (Expression){EXPRESSION_PRIMITIVE, .primitive = binding->primitive});
@@ -37,7 +37,7 @@ Expression *refer_to_binding(Origin origin, const Binding *binding) {
 // `call` is the call that it is the operator of, or NULL.
 static Expression *expand_reference(const Syntax *identifier, Scope *scope, Syntax *call) {
   Meaning meaning = resolve_variable(identifier, scope);
-  Origin origin = origin_of(identifier, scope);
+  SyntaxOrigin origin = origin_of(identifier, scope);
   const TopLevel *top_level = meaning.outermost->top_level;
   if (meaning.is_imported && top_level->is_open)
     return core_reference(origin, top_level_variable(meaning.outermost, meaning.name));
@@ -119,7 +119,7 @@ Expressions expand_expressions(Syntaxes list, Scope *scope) {
   return expressions;
 }
 
-Expression *expand_sequence(Origin origin, Syntaxes list, Scope *scope) {
+Expression *expand_sequence(SyntaxOrigin origin, Syntaxes list, Scope *scope) {
   return core_sequence(origin, expand_expressions(list, scope));
 }
 

@@ -7,13 +7,13 @@
 Expression *expand_expression(Syntax *syntax, Scope *scope);
 
 // The binding is of a variable or a primitive.
-Expression *refer_to_binding(Origin origin, const Binding *binding);
+Expression *refer_to_binding(SyntaxOrigin origin, const Binding *binding);
 
 // Each in turn, from left to right.
 Expressions expand_expressions(Syntaxes list, Scope *scope);
 
 // The same as one expression, as `begin` gives it.
-Expression *expand_sequence(Origin origin, Syntaxes list, Scope *scope);
+Expression *expand_sequence(SyntaxOrigin origin, Syntaxes list, Scope *scope);
 
 // The datum as a constant, as `quote` gives it.
 Expression *expand_literal(Syntax *datum, Scope *scope);

@@ -129,13 +129,13 @@ static value parse_function_name(const Form *form) {
 #define QUOTE(constant) core_constant(origin, constant)
 #define REFER(variable) core_reference(origin, variable)
 
-static Expression *rejection(Origin origin, value operation, size_t position, const char *expected,
-                             Variable *given) {
+static Expression *rejection(SyntaxOrigin origin, value operation, size_t position,
+                             const char *expected, Variable *given) {
   return CALL(smelt_reject_argument, QUOTE(operation), QUOTE(make_index(position)),
               QUOTE(smelt_string_from_utf8(expected, strlen(expected))), REFER(given));
 }
 
-static Expression *checked_argument(Origin origin, value operation, size_t position,
+static Expression *checked_argument(SyntaxOrigin origin, value operation, size_t position,
                                     ForeignType type, Variable *given) {
   Expression *failure =
       rejection(origin, operation, position, smelt_foreign_types[type].description, given);
@@ -151,7 +151,7 @@ static Expression *checked_argument(Origin origin, value operation, size_t posit
 }
 
 static Expression *function_address(const Form *form, value name) {
-  Origin origin = form->origin;
+  SyntaxOrigin origin = form->origin;
   if (name != FALSE) return CALL(smelt_foreign_address, QUOTE(name));
   Variable *given = core_temporary(origin.pool, "address");
   Expression *whole = NULL;
@@ -174,7 +174,7 @@ static PrimitiveId call_primitive_for(ForeignType result) {
 }
 
 Expression *expand_foreign_procedure(const Form *form) {
-  Origin origin = form->origin;
+  SyntaxOrigin origin = form->origin;
   Arena *arena = origin.pool->arena;
   value name = parse_function_name(form);
   Variable *address = core_temporary(origin.pool, "address");
@@ -210,7 +210,7 @@ Expression *expand_foreign_procedure(const Form *form) {
 }
 
 Expression *expand_foreign_callback(const Form *form) {
-  Origin origin = form->origin;
+  SyntaxOrigin origin = form->origin;
   smelt_pins_buffers = true; // for the interpreter, which runs the program in this process
   Expression *procedure = expand_expression(form->operands.items[0], form->scope);
   return CALL(smelt_make_callback, parse_signature(form, &argument_from_c, &result_to_c),

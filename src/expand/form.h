@@ -27,7 +27,7 @@ typedef struct {
   Syntax *syntax;
   Syntaxes operands;
   Scope *scope;
-  Origin origin;
+  SyntaxOrigin origin;
 } Form;
 
 typedef struct Body Body;

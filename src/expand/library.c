@@ -190,7 +190,7 @@ const Library *find_built_in_library(Expander *expander, const char *path, Posit
   return place.source ? load_from(expander, place.source, path) : place.loaded;
 }
 
-Expression *refer_to_built_in(Origin origin, Expander *expander, const char *path,
+Expression *refer_to_built_in(SyntaxOrigin origin, Expander *expander, const char *path,
                               const char *name) {
   const Library *library = find_built_in_library(expander, path, origin.position);
   Binding *binding = map_get(&library->exports_by_name, name_of_symbol(smelt_symbol(name)));

@@ -40,7 +40,7 @@ Library *require_library(Syntax *name, const Scope *scope);
 const Library *find_built_in_library(Expander *expander, const char *path, Position position);
 
 // A reference to what one of Smelt's own libraries exports.
-Expression *refer_to_built_in(Origin origin, Expander *expander, const char *path,
+Expression *refer_to_built_in(SyntaxOrigin origin, Expander *expander, const char *path,
                               const char *name);
 
 // Makes a library known by a `define-library` form, which is expanded if it is imported.

@@ -131,7 +131,7 @@ Pattern *compile_pattern(const Notation *notation, Syntax *syntax, PatternVariab
 
 // Matches the repeated elements, and moves `*syntax` past them.
 static bool match_repeat(const Pattern *pattern, Syntax **syntax, Scope *scope, Syntax **matches) {
-  Origin origin = origin_of(*syntax, scope);
+  SyntaxOrigin origin = origin_of(*syntax, scope);
   size_t count = 0;
   Syntax *tail = syntax_tail(*syntax, &count);
   spend_work(scope->expander, count, origin.position);

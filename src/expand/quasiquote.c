@@ -64,7 +64,7 @@ static Expression *expand_elements(Syntax *list, bool is_list, size_t level, Sco
   Expression *result = expand_template(list, level, scope);
   while (elements.count) {
     Element element = POP(elements);
-    Origin origin = origin_of(element.pair->first, scope);
+    SyntaxOrigin origin = origin_of(element.pair->first, scope);
     if (element.is_spliced && !result && is_syntax_nil(element.pair->rest)) {
       result = element.expression;
     } else if (element.expression || result) {
@@ -88,7 +88,7 @@ static Expression *expand_tagged(Syntax *template, size_t level, Scope *scope) {
   Expression *rest =
       expand_elements(template->rest, true, goes_deeper ? level + 1 : level - 1, scope);
   if (!rest) return NULL;
-  Origin origin = origin_of(template, scope);
+  SyntaxOrigin origin = origin_of(template, scope);
   return core_primitive_call(origin, PRIMITIVE_cons,
                              EXPRESSIONS(origin, expand_literal(template->first, scope), rest));
 }
@@ -96,7 +96,7 @@ static Expression *expand_tagged(Syntax *template, size_t level, Scope *scope) {
 static Expression *expand_vector(Syntax *template, size_t level, Scope *scope) {
   Expression *list = expand_elements(template->elements, false, level, scope);
   if (!list) return NULL;
-  Origin origin = origin_of(template, scope);
+  SyntaxOrigin origin = origin_of(template, scope);
   return core_primitive_call(origin, PRIMITIVE_smelt_list_to_vector, EXPRESSIONS(origin, list));
 }
 

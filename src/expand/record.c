@@ -28,7 +28,7 @@
 typedef struct RecordType {
   const Form *form;
   Body *body;
-  Origin origin;
+  SyntaxOrigin origin;
   Syntax *name;
   RecordFields fields;
   const value *type;
@@ -40,7 +40,7 @@ typedef struct RecordType {
 } RecordType;
 
 static Expression *get_field(const RecordType *type, Variable *record, size_t index) {
-  Origin origin = type->origin;
+  SyntaxOrigin origin = type->origin;
   return core_primitive_call(origin, PRIMITIVE_record_ref,
                              EXPRESSIONS(origin, core_reference(origin, record),
                                          core_constant(origin, *type->type),
@@ -49,7 +49,7 @@ static Expression *get_field(const RecordType *type, Variable *record, size_t in
 
 static Expression *set_field(const RecordType *type, Variable *record, size_t index,
                              Expression *contents) {
-  Origin origin = type->origin;
+  SyntaxOrigin origin = type->origin;
   return core_primitive_call(origin, PRIMITIVE_record_set,
                              EXPRESSIONS(origin, core_reference(origin, record),
                                          core_constant(origin, *type->type),
@@ -57,7 +57,7 @@ static Expression *set_field(const RecordType *type, Variable *record, size_t in
 }
 
 static Expression *test_membership(const RecordType *type, Variable *object) {
-  Origin origin = type->origin;
+  SyntaxOrigin origin = type->origin;
   Expression *has_type = core_primitive_call(
       origin, PRIMITIVE_is_record,
       EXPRESSIONS(origin, core_reference(origin, object), core_constant(origin, *type->type)));
@@ -73,7 +73,7 @@ static Expression *test_membership(const RecordType *type, Variable *object) {
 static Expression *check_token(const RecordType *type, const Syntax *operation, Variable *record,
                                Expression *access) {
   if (!type->token) return access;
-  Origin origin = type->origin;
+  SyntaxOrigin origin = type->origin;
   const char *text =
       arena_format(origin.pool->arena, "a record of type %s", name_text(type->name->name));
   value expected = checked_result(origin, smelt_string_from_utf8(text, strlen(text)));
@@ -96,7 +96,7 @@ static void define_procedure(const RecordType *type, const Syntax *name, Clause 
 }
 
 static void define_constructor(const RecordType *type, const RecordSyntax *syntax) {
-  Origin origin = type->origin;
+  SyntaxOrigin origin = type->origin;
   Scope *field_names = new_scope(type->form->scope);
   FOR_EACH (field, type->fields) bind_variable(field_names, field.name);
   Syntaxes given = syntax->constructor_fields;
@@ -135,7 +135,7 @@ static void define_accessor(const RecordType *type, const Syntax *name, size_t i
 }
 
 static void define_modifier(const RecordType *type, const Syntax *name, size_t index) {
-  Origin origin = type->origin;
+  SyntaxOrigin origin = type->origin;
   Clause clause = {0};
   Variable *record = add_parameter(type, &clause, "record");
   Variable *contents = add_parameter(type, &clause, "contents");
@@ -193,7 +193,7 @@ static Variable *define_hidden_procedure(const RecordType *type, Clause clause) 
 // The evaluator expands a library again, which makes a type that is not the program's. It does get
 // the program's procedures of the type (eval/share.h), so there a pattern calls these.
 static void define_for_patterns(RecordType *type) {
-  Origin origin = type->origin;
+  SyntaxOrigin origin = type->origin;
   Clause test = {0};
   test.body = test_membership(type, add_parameter(type, &test, "object"));
   type->tester = define_hidden_procedure(type, test);
@@ -232,7 +232,7 @@ static bool names_type(const RecordSyntax *syntax) {
 }
 
 static void define_plain_type(RecordType *type, const RecordSyntax *syntax) {
-  Origin origin = type->origin;
+  SyntaxOrigin origin = type->origin;
   Body *body = type->body;
   if (!is_top_level_scope(body->scope)) type->token = define_hidden_variable(body, "token");
   Expression *constant = core_constant(origin, make_type(type));
@@ -261,14 +261,14 @@ static Expression *call_library(const Form *form, const char *procedure, Express
                    arguments);
 }
 
-static Expression *quoted(Origin origin, Syntax *syntax) {
+static Expression *quoted(SyntaxOrigin origin, Syntax *syntax) {
   return core_constant(origin, syntax_to_datum(origin.pool, syntax));
 }
 
 // The parent is an expression, so this waits for the second pass over the body.
 static Expression *expand_derived_type(const Pending *pending) {
   const Form *form = &pending->form;
-  Origin origin = form->origin;
+  SyntaxOrigin origin = form->origin;
   RecordSyntax syntax = parse_record_definition(form);
   RecordType type = {.origin = origin, .fields = syntax.fields};
   Expression *parent = expand_expression(syntax.parent, form->scope);
@@ -281,7 +281,7 @@ static Expression *expand_derived_type(const Pending *pending) {
 // (define name (maker 'name type detail))
 static void define_from_library(const RecordType *type, Syntax *name, const char *maker,
                                 value detail) {
-  Origin origin = type->origin;
+  SyntaxOrigin origin = type->origin;
   Expression *argument = core_constant(origin, detail);
   Expressions arguments =
       EXPRESSIONS(origin, quoted(origin, name), core_reference(origin, type->derived), argument);
@@ -289,7 +289,7 @@ static void define_from_library(const RecordType *type, Syntax *name, const char
                   call_library(type->form, maker, arguments));
 }
 
-static value constructor_fields(Origin origin, const RecordSyntax *syntax) {
+static value constructor_fields(SyntaxOrigin origin, const RecordSyntax *syntax) {
   if (syntax->takes_every_field) return FALSE;
   value names = NIL;
   for (Syntaxes fields = syntax->constructor_fields; fields.count;)
@@ -298,7 +298,7 @@ static value constructor_fields(Origin origin, const RecordSyntax *syntax) {
 }
 
 static void define_derived_type(RecordType *type, const RecordSyntax *syntax) {
-  Origin origin = type->origin;
+  SyntaxOrigin origin = type->origin;
   Body *body = type->body;
   type->derived =
       names_type(syntax) ? define_variable(body, type->name) : define_hidden_variable(body, "type");
@@ -365,7 +365,7 @@ static size_t index_of_field(const RecordType *type, const Syntax *field) {
 
 // A call with the record, and then any new contents.
 static Expression *call_for_pattern(const Form *form, Expression *procedure) {
-  Origin origin = form->origin;
+  SyntaxOrigin origin = form->origin;
   Expressions arguments = EXPRESSIONS(origin, core_reference(origin, variable_operand(form)));
   if (form->operands.count == 4)
     PUSH(origin.pool->arena, arguments, expand_expression(form->operands.items[3], form->scope));
@@ -374,7 +374,7 @@ static Expression *call_for_pattern(const Form *form, Expression *procedure) {
 
 Expression *expand_record_test(const Form *form) {
   RecordType type = type_operand(form);
-  Origin origin = form->origin;
+  SyntaxOrigin origin = form->origin;
   if (type.derived)
     return core_primitive_call(origin, PRIMITIVE_smelt_is_instance,
                                EXPRESSIONS(origin, core_reference(origin, variable_operand(form)),
@@ -385,7 +385,7 @@ Expression *expand_record_test(const Form *form) {
 
 Expression *expand_record_field(const Form *form) {
   RecordType type = type_operand(form);
-  Origin origin = form->origin;
+  SyntaxOrigin origin = form->origin;
   bool is_read = form->operands.count == 3;
   if (type.derived)
     return call_for_pattern(form,

@@ -19,7 +19,7 @@ static Syntax *implicit_name(const Form *form, const Syntax *type, const char *b
                              const char *after) {
   Pool *pool = form->scope->pool;
   const char *text = arena_format(pool->arena, "%s%s%s", before, name_text(type->name), after);
-  return syntax_identifier((Origin){pool, type->position},
+  return syntax_identifier((SyntaxOrigin){pool, type->position},
                            with_marks_of(type->name, name_of_symbol(smelt_symbol(text))));
 }
 

@@ -63,8 +63,8 @@ Scope *new_top_level_scope(Expander *expander, TopLevel top_level);
 Scope *new_scope(Scope *parent);
 
 INLINE bool is_top_level_scope(const Scope *scope) { return !scope->parent; }
-INLINE Origin origin_of(const Syntax *syntax, const Scope *scope) {
-  return (Origin){scope->pool, syntax->position};
+INLINE SyntaxOrigin origin_of(const Syntax *syntax, const Scope *scope) {
+  return (SyntaxOrigin){scope->pool, syntax->position};
 }
 
 // For what must last as long as the scope. The `pool` of a top level may be that of a single form.

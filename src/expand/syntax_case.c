@@ -20,7 +20,7 @@ static Expression *call_helper(const Form *form, const char *name, Expressions a
 }
 
 // The evaluator must keep its own copy of a pattern or template, and not share the program's.
-static Expression *keyed_constant(Origin origin, value datum) {
+static Expression *keyed_constant(SyntaxOrigin origin, value datum) {
   Expression *constant = core_constant(origin, datum);
   constant->has_keys = true;
   return constant;
@@ -29,7 +29,7 @@ static Expression *keyed_constant(Origin origin, value datum) {
 // Stores the clause at `hole`, and returns the hole for what happens if it does not apply.
 static Expression **add_clause(const Form *form, const Notation *notation, Variable *input,
                                Syntax *clause, Expression **hole) {
-  Origin origin = form->origin;
+  SyntaxOrigin origin = form->origin;
   Syntaxes parts = list_in_form(form, clause, 2, 3);
   PatternVariables variables = {0};
   const Pattern *pattern = compile_pattern(notation, parts.items[0], &variables);
@@ -54,7 +54,7 @@ static Expression **add_clause(const Form *form, const Notation *notation, Varia
 }
 
 Expression *expand_syntax_case(const Form *form) {
-  Origin origin = form->origin;
+  SyntaxOrigin origin = form->origin;
   Notation notation = {.scope = form->scope};
   declare_literals(&notation, form, form->operands.items[1]);
   Variable *input = core_temporary(origin.pool, "input");
@@ -68,7 +68,7 @@ Expression *expand_syntax_case(const Form *form) {
 }
 
 static Expression *expand_template(const Form *form, bool is_quasi) {
-  Origin origin = form->origin;
+  SyntaxOrigin origin = form->origin;
   const Template *template =
       compile_syntax_template(form->operands.items[0], form->scope, is_quasi);
   Expressions slots = expand_template_slots(template, origin, form->scope);

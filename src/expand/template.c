@@ -232,7 +232,7 @@ Template *compile_syntax_template(Syntax *syntax, Scope *scope, bool is_quasi) {
 }
 
 typedef struct {
-  Origin origin;
+  SyntaxOrigin origin;
   Expander *expander;
   Mark *mark;
   Syntax **slots;
@@ -292,7 +292,7 @@ static Syntax *build_list(const Builder *builder, const Piece *piece) {
 }
 
 static Syntax *build(const Builder *builder, const Piece *piece) {
-  Origin origin = builder->origin;
+  SyntaxOrigin origin = builder->origin;
   if (piece->kind == PIECE_SLOT) return builder->slots[piece->slot];
   spend_work(builder->expander, WORK_TO_MAKE, origin.position);
   switch (piece->kind) {
@@ -341,7 +341,7 @@ value template_to_datum(const Template *template, Scope *scope) {
   return piece_to_datum(template->root, scope);
 }
 
-Expressions expand_template_slots(const Template *template, Origin origin, Scope *scope) {
+Expressions expand_template_slots(const Template *template, SyntaxOrigin origin, Scope *scope) {
   Expressions slots = {0};
   FOR_EACH (occurrence, template->occurrences) {
     const PatternVariable *variable = occurrence.variable;

@@ -19,6 +19,6 @@ Syntax *instantiate_template(const Template *template, Syntax *const *matches, c
 
 // The template as lib/smelt/private/patterns.sld takes it, and what each of its slots starts with.
 value template_to_datum(const Template *template, Scope *scope);
-Expressions expand_template_slots(const Template *template, Origin origin, Scope *scope);
+Expressions expand_template_slots(const Template *template, SyntaxOrigin origin, Scope *scope);
 
 #endif

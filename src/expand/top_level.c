@@ -12,7 +12,7 @@ static Expression *imported_value(const Scope *scope, const Binding *binding) {
   if (!binding || is_empty_export(binding) ||
       (binding->kind != BINDING_VARIABLE && binding->kind != BINDING_PRIMITIVE))
     return NULL;
-  return refer_to_binding((Origin){.pool = lasting_pool(scope)}, binding);
+  return refer_to_binding((SyntaxOrigin){.pool = lasting_pool(scope)}, binding);
 }
 
 // A name that a macro inserts is new, and has no import whatever its spelling means to the macro.

@@ -103,7 +103,7 @@ static const char *describe_failure(const Scope *scope, value raised) {
 }
 
 static value evaluate(Expression *expression, Scope *scope, bool is_for_define_macro) {
-  Origin origin = {scope->pool, expression->position};
+  SyntaxOrigin origin = {scope->pool, expression->position};
   Needs needs = {
       .arena = scope->pool->arena, .scope = scope, .is_for_define_macro = is_for_define_macro};
   visit_expressions(expression, find_needs, &needs);
@@ -192,7 +192,7 @@ static Syntax *import_part(const Importer *importer, value *datum, Position *pos
   }
   Name *name = name_for_symbol(*datum);
   if (pair && is_identifier(pair->first) && pair->first->name == name) place = pair->first;
-  return syntax_identifier((Origin){pool, place ? place->position : *position}, name);
+  return syntax_identifier((SyntaxOrigin){pool, place ? place->position : *position}, name);
 }
 
 static const Name *keyword_of(const Syntax *use, const Scope *scope) {
@@ -274,7 +274,7 @@ Macro *make_procedural_macro(Syntax *expression, Scope *scope) {
 }
 
 Macro *make_unhygienic_macro(const Form *definition) {
-  Origin origin = definition->origin;
+  SyntaxOrigin origin = definition->origin;
   Form inner = *definition;
   inner.scope = transformer_scope(definition->scope, origin.position);
   Variable named = {.name = defined_name(definition)->name->symbol};

@@ -15,7 +15,7 @@ static Syntax *remember(Importer *importer, value datum, Syntax *syntax) {
   return syntax;
 }
 
-static Syntax *import_vector(Importer *importer, value datum, Origin origin, size_t depth) {
+static Syntax *import_vector(Importer *importer, value datum, SyntaxOrigin origin, size_t depth) {
   Syntax *vector = remember(importer, datum, syntax_vector(origin, NULL));
   Syntax **end = &vector->elements;
   for (size_t index = 0; index < vector_count(datum); index++) {
@@ -27,7 +27,7 @@ static Syntax *import_vector(Importer *importer, value datum, Origin origin, siz
 }
 
 // NULL for a pair that has not been met before.
-static Syntax *import_end(Importer *importer, value *datum, Origin *origin, size_t depth) {
+static Syntax *import_end(Importer *importer, value *datum, SyntaxOrigin *origin, size_t depth) {
   Syntax *known =
       importer->intercept ? importer->intercept(importer, datum, &origin->position) : NULL;
   if (known) return known;
@@ -44,7 +44,7 @@ static Syntax *import_end(Importer *importer, value *datum, Origin *origin, size
 }
 
 static Syntax *import_part(Importer *importer, value datum, Position position, size_t depth) {
-  Origin origin = {importer->origin.pool, position};
+  SyntaxOrigin origin = {importer->origin.pool, position};
   Syntax *result = NULL;
   for (Syntax **end = &result;; end = &(*end)->rest, datum = cdr(datum)) {
     *end = import_end(importer, &datum, &origin, depth);
@@ -63,7 +63,7 @@ static value export_part(Exporter *exporter, Syntax *syntax, size_t depth);
 static value export_vector(Exporter *exporter, Syntax *syntax, size_t depth) {
   size_t count = 0;
   syntax_tail(syntax->elements, &count);
-  Origin origin = {exporter->pool, syntax->position};
+  SyntaxOrigin origin = {exporter->pool, syntax->position};
   value vector = checked_result(origin, smelt_make_vector(make_index(count), FALSE));
   map_put(exporter->pool->arena, &exporter->made, syntax, vector);
   Syntax *rest = syntax->elements;
@@ -137,7 +137,7 @@ void fail_with_condition(Pool *pool, Position position, value condition) {
   syntax_error(position, "%s", describe_condition(pool, condition));
 }
 
-value checked_result(Origin origin, value result) {
+value checked_result(SyntaxOrigin origin, value result) {
   if (result == FAILED) fail_with_condition(origin.pool, origin.position, smelt_take_failure());
   return result;
 }

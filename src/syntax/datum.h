@@ -5,7 +5,7 @@
 #include "syntax/syntax.h"
 
 typedef struct Importer {
-  Origin origin;
+  SyntaxOrigin origin;
   // If not NULL, it sees every part of the datum first. It may replace the part and change the
   // position that it is to get, and it may return syntax to stand for it; otherwise NULL.
   Syntax *(*intercept)(const struct Importer *importer, value *datum, Position *position);
@@ -42,6 +42,6 @@ const char *describe_condition(Pool *pool, value condition);
 _Noreturn void fail_with_condition(Pool *pool, Position position, value condition);
 
 // `result`, from a runtime function, unless it is FAILED.
-value checked_result(Origin origin, value result);
+value checked_result(SyntaxOrigin origin, value result);
 
 #endif

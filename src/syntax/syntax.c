@@ -28,33 +28,33 @@ const char *adopt_text(Pool *pool, char *text) {
   return copy;
 }
 
-static Syntax *place(Origin origin, Syntax syntax) {
+static Syntax *place(SyntaxOrigin origin, Syntax syntax) {
   Syntax *placed = NEW(origin.pool->arena, Syntax);
   *placed = syntax;
   placed->position = origin.position;
   return placed;
 }
 
-Syntax *syntax_identifier(Origin origin, Name *name) {
+Syntax *syntax_identifier(SyntaxOrigin origin, Name *name) {
   return place(origin, (Syntax){.kind = SYNTAX_IDENTIFIER, .name = name});
 }
 
-Syntax *syntax_constant(Origin origin, value constant) {
+Syntax *syntax_constant(SyntaxOrigin origin, value constant) {
   value *slot = hold_in_pool(origin.pool, constant);
   return place(origin, (Syntax){.kind = SYNTAX_CONSTANT, .constant = slot});
 }
 
-Syntax *syntax_nil(Origin origin) { return place(origin, (Syntax){.kind = SYNTAX_NIL}); }
+Syntax *syntax_nil(SyntaxOrigin origin) { return place(origin, (Syntax){.kind = SYNTAX_NIL}); }
 
-Syntax *syntax_pair(Origin origin, Syntax *first, Syntax *rest) {
+Syntax *syntax_pair(SyntaxOrigin origin, Syntax *first, Syntax *rest) {
   return place(origin, (Syntax){.kind = SYNTAX_PAIR, .first = first, .rest = rest});
 }
 
-Syntax *syntax_vector(Origin origin, Syntax *elements) {
+Syntax *syntax_vector(SyntaxOrigin origin, Syntax *elements) {
   return place(origin, (Syntax){.kind = SYNTAX_VECTOR, .elements = elements});
 }
 
-Syntax **append_syntax(Origin origin, Syntax **end, Syntax *element) {
+Syntax **append_syntax(SyntaxOrigin origin, Syntax **end, Syntax *element) {
   *end = syntax_pair(origin, element, NULL);
   return &(*end)->rest;
 }

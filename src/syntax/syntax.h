@@ -36,7 +36,7 @@ const char *adopt_text(Pool *pool, char *text);
 typedef struct {
   Pool *pool;
   Position position;
-} Origin;
+} SyntaxOrigin;
 
 typedef enum __attribute__((packed)) {
   SYNTAX_IDENTIFIER,
@@ -66,15 +66,15 @@ INLINE bool is_identifier(const Syntax *syntax) { return syntax->kind == SYNTAX_
 INLINE bool is_syntax_pair(const Syntax *syntax) { return syntax->kind == SYNTAX_PAIR; }
 INLINE bool is_syntax_nil(const Syntax *syntax) { return syntax->kind == SYNTAX_NIL; }
 
-Syntax *syntax_identifier(Origin origin, Name *name);
-Syntax *syntax_constant(Origin origin, value constant);
-Syntax *syntax_nil(Origin origin);
-Syntax *syntax_pair(Origin origin, Syntax *first, Syntax *rest);
-Syntax *syntax_vector(Origin origin, Syntax *elements);
+Syntax *syntax_identifier(SyntaxOrigin origin, Name *name);
+Syntax *syntax_constant(SyntaxOrigin origin, value constant);
+Syntax *syntax_nil(SyntaxOrigin origin);
+Syntax *syntax_pair(SyntaxOrigin origin, Syntax *first, Syntax *rest);
+Syntax *syntax_vector(SyntaxOrigin origin, Syntax *elements);
 
 // Builds a list from left to right: `end` starts as the address of the result, and the last one
 // returned is where the list's tail belongs.
-Syntax **append_syntax(Origin origin, Syntax **end, Syntax *element);
+Syntax **append_syntax(SyntaxOrigin origin, Syntax **end, Syntax *element);
 
 // Whether it is an identifier with this spelling, whatever that is bound to.
 bool is_spelled(const Syntax *syntax, const char *spelling);
