@@ -89,14 +89,33 @@ bool find_loops(Function *function) {
   return function->has_loops;
 }
 
-Nodes number_nodes(Arena *arena, Function *function) {
-  Nodes nodes = {0};
-  if (function->self) PUSH(arena, nodes, function->self);
+static inline size_t give_number(Node **listed, Node *node, size_t number) {
+  if (listed) listed[number] = node;
+  node->index = (unsigned)number;
+  return number + 1;
+}
+
+// Numbers the nodes from `next` on, lists them in `listed` unless that is NULL, and returns the
+// next free number.
+static inline size_t number_into(Node **listed, Function *function, size_t next) {
+  if (function->self) next = give_number(listed, function->self, next);
   FOR_EACH (block, function->blocks) {
-    FOR_EACH (parameter, block->parameters) PUSH(arena, nodes, parameter);
-    FOR_EACH_NODE (node, block) PUSH(arena, nodes, node);
+    FOR_EACH (parameter, block->parameters) next = give_number(listed, parameter, next);
+    FOR_EACH (node, block->body) next = give_number(listed, node, next);
+    next = give_number(listed, block->exit, next);
   }
-  FOR_EACH (node, nodes) node->index = (unsigned)node_index;
+  return next;
+}
+
+size_t number_nodes_from(Function *function, size_t first) {
+  return number_into(NULL, function, first);
+}
+
+Nodes number_nodes(Arena *arena, Function *function) {
+  size_t count = function->self != NULL;
+  FOR_EACH (block, function->blocks) count += block->parameters.count + block->body.count + 1;
+  Nodes nodes = {NEW_ARRAY(arena, Node *, count), count, count};
+  number_into(nodes.items, function, 0);
   return nodes;
 }
 

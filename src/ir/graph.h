@@ -22,6 +22,8 @@ static inline bool dominates(const Block *above, const Block *below) {
 
 // Sets the `index` of every parameter and operation, and returns them in that order.
 Nodes number_nodes(Arena *arena, Function *function);
+// The same from any number, without the list. It returns the next free number.
+size_t number_nodes_from(Function *function, size_t first);
 
 // For each block by index, the nodes that are live on entry to it, besides its parameters. It needs
 // a closed function, with its blocks in order and its nodes numbered.

@@ -404,6 +404,12 @@ static inline bool needs_code(const Node *node) {
          (node->op == OP_CALL || !node->function->tag);
 }
 
+// Whether the last sweep found that its code is needed.
+static inline bool is_in_program(const Program *program, const Function *function) {
+  return function->index < program->functions.count &&
+         program->functions.items[function->index] == function;
+}
+
 // Visits the operations of a block and then its exit.
 #define FOR_EACH_NODE(node, block_)                                                                \
   for (size_t node##_index = 0, node##_once = 1; node##_once; node##_once = 0)                     \

@@ -31,8 +31,24 @@ static inline Type narrow_type(Type type, KindSet kinds) {
 }
 
 Type type_of_constant(value constant);
-Type type_of_kinds(KindSet kinds);
-Type join_types(Type left, Type right);
+
+static inline Type type_of_kinds(KindSet kinds) {
+  Type type = {.kinds = kinds};
+  if (kinds == KINDS(FLONUM)) type.hints = HINT_FLONUM;
+  if (kinds == KINDS(COMPLEX)) type.hints = HINT_COMPLEX;
+  if (kinds & KINDS(FIXNUM) && is_only(type, KINDS(FIXNUM) | KINDS(BIGNUM) | KINDS(EOF)))
+    type.hints = HINT_FIXNUM;
+  return type;
+}
+
+static inline Type join_types(Type left, Type right) {
+  Type joined = {.kinds = left.kinds | right.kinds, .hints = left.hints | right.hints};
+  if (!(left.kinds & KINDS(RECORD)))
+    joined.record = right.kinds & KINDS(RECORD) ? right.record : 0;
+  else if (!(right.kinds & KINDS(RECORD)) || left.record == right.record)
+    joined.record = left.record;
+  return joined;
+}
 
 typedef enum { ANSWER_NO, ANSWER_YES, ANSWER_MAYBE } Answer;
 

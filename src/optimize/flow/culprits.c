@@ -10,8 +10,10 @@ static void escape_unless(Flow *flow, Abstract argument, KindSet accepted) {
 static bool is_proper_list(Flow *flow, Abstract list) {
   const KindSet kinds = KINDS(PAIR) | KINDS(NIL);
   list_elements(&flow->spaces, list);
-  return is_only(list.type, kinds) && is_only(read_part(list, PART_CDR).type, kinds) &&
-         !(list.type.kinds & KINDS(PAIR) && find_space(list.space)->may_change_or_cycle);
+  return is_only(list.type, kinds) &&
+         is_only(read_part(&flow->spaces, list, PART_CDR).type, kinds) &&
+         !(list.type.kinds & KINDS(PAIR) &&
+           read_space(&flow->spaces, list.space)->may_change_or_cycle);
 }
 
 // The kinds of argument that the body of a primitive that RAISES is sure not to complain of.
@@ -36,7 +38,6 @@ static KindSet accepted_by_body(Flow *flow, const Node *node, size_t index, Abst
 }
 
 void let_culprits_escape(Flow *flow, Node *node) {
-  if (!flow->program->uses_primitive[PRIMITIVE_condition_irritants]) return;
   if (node->op == OP_CALL && !node->function) {
     escape_unless(flow, abstract_of(flow, node->operands.items[0]), KINDS(PROCEDURE));
     if (is_primitive(node, PRIMITIVE_smelt_apply) &&

@@ -50,7 +50,9 @@ static void note_printed(Flow *flow, Space *space) {
   PUSH(&flow->arena, flow->printing->printed, holder);
 }
 
-static void survey(Flow *flow, Node *node) {
+void start_printing_survey(Flow *flow) { flow->printing = NEW(&flow->arena, Printing); }
+
+void survey_printing(Flow *flow, Node *node) {
   if (is_primitive(node, PRIMITIVE_smelt_write) || is_primitive(node, PRIMITIVE_smelt_display)) {
     Abstract printed = abstract_of(flow, node->operands.items[0]);
     if (shows_parts(printed)) note_printed(flow, printed.space);
@@ -78,8 +80,7 @@ static Digraph link_printed_spaces(Flow *flow) {
 }
 
 void find_printed_cycles(Flow *flow) {
-  Printing *printing = flow->printing = NEW(&flow->arena, Printing);
-  visit_reached(flow, survey);
+  Printing *printing = flow->printing;
   Digraph graph = link_printed_spaces(flow);
   Components components = find_components(&graph);
   FOR_EACH (component, components)

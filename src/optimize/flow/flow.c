@@ -5,32 +5,19 @@
 // Visits of operations. Real programs settle in a few dozen visits of each.
 enum { BUDGET_MIN = 1000000, BUDGET_PER_OPERATION = 100 };
 
-Summary *summary_of(Flow *flow, Function *function) {
-  Summary *summary = map_get(&flow->summaries, function);
+Summary *other_summary(Flow *flow, const Function *function) {
+  Summary *summary = map_get(&flow->other_summaries, function);
   if (!summary)
-    map_put(&flow->arena, &flow->summaries, function, summary = NEW(&flow->arena, Summary));
+    map_put(&flow->arena, &flow->other_summaries, function, summary = NEW(&flow->arena, Summary));
   return summary;
 }
 
-static Abstract literal_of(Flow *flow, Node *constant) {
-  if (!(constant->type.kinds & KINDS_IN_SPACES)) return (Abstract){.type = constant->type};
-  return abstract_literal(&flow->spaces, constant->constant);
+Abstract abstract_of_known(Flow *flow, Node *node) {
+  return node->op == OP_CONSTANT ? abstract_literal(&flow->spaces, node->constant)
+                                 : procedure_of(flow, node->function);
 }
 
-Abstract abstract_of(Flow *flow, Node *node) {
-  if (node->op == OP_CONSTANT) return literal_of(flow, node);
-  if (node->op == OP_FUNCTION || node->op == OP_CLOSURE || node->op == OP_SELF)
-    return procedure_of(flow, node->function);
-  Abstract abstract = flow->cells[node->index];
-  Type known = flow->known[node->index];
-  abstract.type.kinds &= known.kinds;
-  if (known.record && abstract.type.record && known.record != abstract.type.record)
-    abstract.type.kinds = 0;
-  if (known.record) abstract.type.record = known.record;
-  return abstract;
-}
-
-static void narrow(Flow *flow, Node *node, KindSet kinds, value record) {
+static inline void narrow(Flow *flow, Node *node, KindSet kinds, value record) {
   if (is_static(node)) return;
   Type *known = &flow->known[node->index];
   if (is_only(*known, kinds) && !record) return;
@@ -63,8 +50,9 @@ static void learn_outcome(Flow *flow, Node *test, bool holds) {
 
 // Tells whether the checks can pass at all.
 static bool learn_checks(Flow *flow, Node *node) {
+  bool takes_numbers = is_generic_arithmetic(node);
   for (size_t index = 0; index < node->primitive->argument_count; index++) {
-    TypeName test = is_generic_arithmetic(node) ? TYPE_NUMBER : node->primitive->arguments[index];
+    TypeName test = takes_numbers ? TYPE_NUMBER : node->primitive->arguments[index];
     if (test == TYPE_ANY) continue;
     Node *argument = node->operands.items[index];
     narrow(flow, argument, type_descriptions[test].kinds,
@@ -74,9 +62,11 @@ static bool learn_checks(Flow *flow, Node *node) {
   return true;
 }
 
-static void reach(Flow *flow, Block *block) {
-  flow->spaces.has_changed |= block->mark != flow->reached;
-  block->mark = flow->reached;
+// Follows an edge, along which the parameters of its target may have grown.
+static void reach(Flow *flow, const Block *block, Block *target, bool has_grown) {
+  if (target->index <= block->index && (has_grown || target->mark != flow->reached))
+    summary_of(flow, block->function)->is_stale = true;
+  target->mark = flow->reached;
 }
 
 // To the block's continuation, which is the function's if it has no target.
@@ -86,50 +76,53 @@ static void pass_result(Flow *flow, Block *block, Abstract result) {
     flow_into(&flow->spaces, &summary_of(flow, block->function)->result, result);
     return;
   }
-  reach(flow, block->targets.items[0]);
-  flow_into(&flow->spaces, &flow->cells[block->targets.items[0]->parameters.items[0]->index],
-            result);
+  Block *target = block->targets.items[0];
+  Abstract *cell = &flow->cells[target->parameters.items[0]->index];
+  reach(flow, block, target, flow_into(&flow->spaces, cell, result));
 }
 
-static bool settle_function(Flow *flow, Function *function);
+static void settle_function(Flow *flow, Function *function);
 
 // A function is followed as soon as it is reached. Otherwise each call of a long series would wait
 // a whole sweep for the result of the one before, and the budget would run out.
 static Abstract follow_call(Flow *flow, Node *call) {
-  bool is_new = call->function && !summary_of(flow, call->function)->is_reached;
-  Abstract result = call_result(flow, call);
-  if (!is_new) return result;
-  bool had_changed = flow->spaces.has_changed;
-  bool had_changed_loop = flow->has_changed_loop;
-  flow->spaces.has_changed = settle_function(flow, call->function) || had_changed;
-  flow->has_changed_loop = had_changed_loop;
-  flow->spaces.blamed = call;
+  if (call->function && !summary_of(flow, call->function)->is_reached) {
+    Readings *readings = flow->spaces.readings;
+    flow->spaces.readings = NULL;
+    call_result(flow, call);
+    settle_function(flow, call->function);
+    flow->spaces.readings = readings;
+    flow->spaces.blamed = call;
+  }
   return call_result(flow, call);
 }
 
 static void follow_exit(Flow *flow, Block *block) {
   Node *exit = block->exit;
+  Block **targets = block->targets.items;
   flow->spaces.blamed = exit;
   switch (exit->op) {
-  case OP_JUMP:
-    reach(flow, block->targets.items[0]);
-    FOR_EACH (parameter, block->targets.items[0]->parameters)
-      flow_into(&flow->spaces, &flow->cells[parameter->index],
-                abstract_of(flow, exit->operands.items[parameter_index]));
+  case OP_JUMP: {
+    bool has_grown = false;
+    FOR_EACH (parameter, targets[0]->parameters)
+      has_grown |= flow_into(&flow->spaces, &flow->cells[parameter->index],
+                             abstract_of(flow, exit->operands.items[parameter_index]));
+    reach(flow, block, targets[0], has_grown);
     break;
+  }
   case OP_BRANCH: {
     KindSet kinds = abstract_of(flow, exit->operands.items[0]).type.kinds;
-    if (kinds & ~KINDS_FALSE) reach(flow, block->targets.items[0]);
-    if (kinds & KINDS_FALSE) reach(flow, block->targets.items[1]);
+    if (kinds & ~KINDS_FALSE) reach(flow, block, targets[0], false);
+    if (kinds & KINDS_FALSE) reach(flow, block, targets[1], false);
     break;
   }
   case OP_CALL:
-    let_culprits_escape(flow, exit);
+    if (flow->has_culprits) let_culprits_escape(flow, exit);
     pass_result(flow, block, follow_call(flow, exit));
     break;
   case OP_RETURN: pass_result(flow, block, abstract_of(flow, exit->operands.items[0])); break;
   default:
-    FOR_EACH (target, block->targets) reach(flow, target);
+    FOR_EACH (target, block->targets) reach(flow, block, target, false);
     break;
   }
 }
@@ -137,7 +130,10 @@ static void follow_exit(Flow *flow, Block *block) {
 // Tells whether control can get past the operation.
 static bool follow_operation(Flow *flow, Node *node) {
   flow->spaces.blamed = node;
-  (flow->visitor ? flow->visitor : let_culprits_escape)(flow, node);
+  if (flow->visitor)
+    flow->visitor(flow, node);
+  else if (flow->has_culprits)
+    let_culprits_escape(flow, node);
   if (node->op == OP_PRIMITIVE && !learn_checks(flow, node)) return false;
   if (!flow->visitor)
     flow_into(&flow->spaces, &flow->cells[node->index], operation_result(flow, node));
@@ -151,19 +147,12 @@ static void visit_block(Flow *flow, Block *block) {
     learn_outcome(flow, above->exit->operands.items[0], above->targets.items[0] == block);
   flow->work += block->body.count + 1;
 
-  bool gets_through = true;
-  FOR_EACH (node, block->body)
-    if (gets_through) gets_through = follow_operation(flow, node);
-  if (gets_through && flow->visitor) {
+  size_t passed = 0;
+  while (passed < block->body.count && follow_operation(flow, block->body.items[passed])) passed++;
+  if (passed == block->body.count && flow->visitor)
     flow->visitor(flow, block->exit);
-  } else if (gets_through) {
-    bool had_changed = flow->spaces.has_changed;
-    flow->spaces.has_changed = false;
+  else if (passed == block->body.count)
     follow_exit(flow, block);
-    FOR_EACH (target, block->targets)
-      flow->has_changed_loop |= flow->spaces.has_changed && target->index <= block->index;
-    flow->spaces.has_changed |= had_changed;
-  }
   FOR_EACH (child, block->dominated)
     if (child->mark == flow->reached) visit_block(flow, child);
 
@@ -180,16 +169,24 @@ void visit_reached(Flow *flow, Visitor *visitor) {
   flow->visitor = NULL;
 }
 
-// Iterates until its loops have settled, and tells whether anything changed.
-static bool settle_function(Flow *flow, Function *function) {
-  if (!summary_of(flow, function)->is_reached) return false;
-  bool has_changed = false;
+static bool needs_visit(const Summary *summary) {
+  FOR_EACH (reading, summary->readings)
+    if (*reading.current != reading.seen) return true;
+  return summary->is_stale;
+}
+
+// Visits the function until its loops have settled.
+static void settle_function(Flow *flow, Function *function) {
+  Summary *summary = summary_of(flow, function);
+  flow->spaces.readings = &summary->readings;
   do {
-    flow->spaces.has_changed = flow->has_changed_loop = false;
+    summary->is_stale = false;
+    summary->readings.count = 0;
+    FOR_EACH (parameter, function->entry->parameters)
+      note_reading(&flow->spaces, &flow->cells[parameter->index].version);
     visit_block(flow, function->entry);
-    has_changed |= flow->spaces.has_changed;
-  } while (flow->has_changed_loop);
-  return has_changed;
+  } while (summary->is_stale);
+  flow->spaces.readings = NULL;
 }
 
 static bool settle(Flow *flow, size_t budget) {
@@ -198,14 +195,17 @@ static bool settle(Flow *flow, size_t budget) {
   if (flow->is_local)
     FOR_EACH (function, functions) call_from_unknown(flow, function);
   // Arguments travel from callers to callees and results the other way, so alternate.
-  for (bool has_changed = true, is_downwards = true; has_changed; is_downwards = !is_downwards) {
+  for (bool has_visited = true, is_downwards = true; has_visited; is_downwards = !is_downwards) {
     if (!flow->is_local && flow->work > budget) return false;
-    flow->spaces.has_changed = false;
     FOR_EACH (function, flow->spaces.unknown->functions) call_from_unknown(flow, function);
-    has_changed = flow->spaces.has_changed;
-    for (size_t index = 0; index < functions.count; index++)
-      has_changed |= settle_function(
-          flow, functions.items[is_downwards ? functions.count - 1 - index : index]);
+    has_visited = false;
+    for (size_t step = 0; step < functions.count; step++) {
+      size_t index = is_downwards ? functions.count - 1 - step : step;
+      flow->work++;
+      if (!needs_visit(&flow->summaries[index])) continue;
+      settle_function(flow, functions.items[index]);
+      has_visited = true;
+    }
   }
   return true;
 }
@@ -220,10 +220,9 @@ static Flow *start_flow(Program *program, bool is_local, size_t *node_count) {
     unknown->is_walked = unknown->may_change_or_cycle = true;
   }
   *node_count = 0;
-  FOR_EACH (function, program->functions) {
-    Nodes nodes = number_nodes(&flow->arena, function);
-    FOR_EACH (node, nodes) node->index = (unsigned)(*node_count)++;
-  }
+  FOR_EACH (function, program->functions) *node_count = number_nodes_from(function, *node_count);
+  flow->has_culprits = program->uses_primitive[PRIMITIVE_condition_irritants];
+  flow->summaries = NEW_ARRAY(&flow->arena, Summary, program->functions.count);
   flow->cells = NEW_ARRAY(&flow->arena, Abstract, *node_count);
   flow->known = NEW_ARRAY(&flow->arena, Type, *node_count);
   for (size_t index = 0; index < *node_count; index++) flow->known[index] = ANY_TYPE;

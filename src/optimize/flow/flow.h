@@ -1,6 +1,7 @@
 // Flow analysis of a closed program: what reaches each variable, field and result.
 //
-// It interprets every function on abstract values (spaces.h) until nothing changes. Only the blocks
+// It interprets every function on abstract values (spaces.h), and again whenever something that the
+// function read has changed. Only the blocks
 // and functions that it can reach count. Within a function, a value is known better below a test or
 // a check of it. The work is counted; past a budget the analysis starts again knowing nothing about
 // what crosses between functions, which settles at once.
@@ -12,9 +13,12 @@
 typedef struct {
   Abstract result;
   Abstract procedure;
-  Abstract *free; // NULL until a closure of it has been made
+  Abstract *free;   // NULL until a closure of it has been made
+  Abstract no_free; // an empty cell that stands for those until then
   Space *rest_space;
   bool is_reached;
+  bool is_stale;     // it needs a visit: its first, or because more has gone back to a loop head
+  Readings readings; // of its last visit
 } Summary;
 
 typedef struct Flow Flow;
@@ -33,15 +37,17 @@ struct Flow {
   Program *program;
   Arena arena;
   Spaces spaces;
-  bool is_local;         // the budget ran out
-  bool has_changed_loop; // something new went back to a loop head
+  bool is_local;     // the budget ran out
+  bool has_culprits; // the program can get at a value that has failed a check
   size_t work;
   unsigned reached; // the mark of the blocks that can be reached
   // By node index, which runs through the whole program.
   Abstract *cells;
   Type *known; // from the tests and checks above the block being visited
   ARRAY(Narrowing) narrowings;
-  Map summaries, fields;
+  Summary *summaries;  // by function index
+  Map other_summaries; // of the functions that have procedures, but no code any more
+  Map fields;
   Abstract *globals;
   Visitor *visitor;
   Printing *printing; // of cycles.c
@@ -53,8 +59,28 @@ void free_flow(Flow *flow);
 
 void visit_reached(Flow *flow, Visitor *visitor);
 
-Abstract abstract_of(Flow *flow, Node *node);
-Summary *summary_of(Flow *flow, Function *function);
+Summary *other_summary(Flow *flow, const Function *function);
+
+static inline Summary *summary_of(Flow *flow, const Function *function) {
+  return is_in_program(flow->program, function) ? &flow->summaries[function->index]
+                                                : other_summary(flow, function);
+}
+
+// For a constant or a known procedure, neither of which has a cell.
+Abstract abstract_of_known(Flow *flow, Node *node);
+
+static inline Abstract abstract_of(Flow *flow, Node *node) {
+  if (node->op == OP_CONSTANT && !(node->type.kinds & KINDS_IN_SPACES))
+    return (Abstract){.type = node->type};
+  if (node->op == OP_CONSTANT || known_function(node)) return abstract_of_known(flow, node);
+  Abstract abstract = flow->cells[node->index];
+  const Type *known = &flow->known[node->index];
+  abstract.type.kinds &= known->kinds;
+  if (!known->record) return abstract;
+  if (abstract.type.record && known->record != abstract.type.record) abstract.type.kinds = 0;
+  abstract.type.record = known->record;
+  return abstract;
+}
 
 // For the analysis itself. transfer.c: the result of an operation, and the effect of a call.
 Abstract operation_result(Flow *flow, Node *node);
@@ -62,7 +88,10 @@ Abstract call_result(Flow *flow, Node *call);
 void call_from_unknown(Flow *flow, Function *function);
 Abstract procedure_of(Flow *flow, Function *function);
 Abstract *fields_of(Flow *flow, value record_type);
-// cycles.c: marks as compared the spaces whose objects may be printed as part of a cycle.
+// cycles.c: after a survey of every operation, marks as compared the spaces whose objects may be
+// printed as part of a cycle.
+void start_printing_survey(Flow *flow);
+void survey_printing(Flow *flow, Node *node);
 void find_printed_cycles(Flow *flow);
 // culprits.c
 void let_culprits_escape(Flow *flow, Node *node);

@@ -21,11 +21,9 @@ static ARRAY(Change) changes;
 static Node *sole_value(Program *program, Abstract abstract) {
   if (is_exactly(abstract.type, KINDS(PROCEDURE)) && abstract.function && !abstract.function->self)
     return abstract.function->reference;
-  const value candidates[] = {FALSE, TRUE, NIL};
-  for (size_t index = 0; index < sizeof candidates / sizeof *candidates; index++)
-    if (is_exactly(abstract.type, type_of_constant(candidates[index]).kinds))
-      return constant_node(program, candidates[index]);
-  return NULL;
+  if (is_exactly(abstract.type, KINDS_FALSE)) return constant_node(program, FALSE);
+  if (is_exactly(abstract.type, KINDS(BOOLEAN))) return constant_node(program, TRUE);
+  return is_exactly(abstract.type, KINDS(NIL)) ? constant_node(program, NIL) : NULL;
 }
 
 static void refine_node(Flow *flow, Node *node) {
@@ -90,6 +88,12 @@ static void find_deep_comparisons(Flow *flow, Node *node) {
   }
 }
 
+static void inspect_node(Flow *flow, Node *node) {
+  find_deep_comparisons(flow, node);
+  survey_printing(flow, node);
+  refine_node(flow, node);
+}
+
 static void record_facts(Flow *flow, Node *node) {
   Abstract abstract = flow->cells[node->index];
   Type type = node->op == OP_CLOSURE ? node->type : abstract.type;
@@ -135,9 +139,9 @@ bool refine_by_flow(Program *program) {
   Flow *flow = analyze_flow(program);
   changes.items = NULL;
   changes.count = changes.capacity = 0;
-  visit_reached(flow, find_deep_comparisons);
+  start_printing_survey(flow);
+  visit_reached(flow, inspect_node);
   find_printed_cycles(flow);
-  visit_reached(flow, refine_node);
 
   FOR_EACH (function, program->functions) {
     const Summary *summary = summary_of(flow, function);

@@ -19,7 +19,7 @@ Space *new_space(Spaces *spaces) {
   return spaces->is_heap_unknown ? spaces->unknown : NEW(spaces->arena, Space);
 }
 
-Space *find_space(Space *space) {
+Space *find_root(Space *space) {
   Space *root = space;
   for (; root->parent; root = root->parent)
     if (root->lost_at) space->lost_at = root->lost_at;
@@ -39,44 +39,57 @@ void unify(Spaces *spaces, Space *left, Space *right) {
   merged->parent = kept;
   if (kept->is_unknown) merged->lost_at = spaces->blamed;
   if (!kept->needs_code_for) kept->needs_code_for = merged->needs_code_for;
-  spaces->has_changed = true;
+  // Whoever has read the merged space must now read the other instead.
+  merged->version++;
+  for (Part part = 0; part < PART_COUNT; part++) merged->parts[part].version++;
+  // A call of the unknown space does not look at its functions.
+  kept->version += (merged->functions.count && !kept->is_unknown) ||
+                   merged->may_change_or_cycle > kept->may_change_or_cycle;
   FOR_EACH (function, merged->functions) PUSH(spaces->arena, kept->functions, function);
   kept->compared |= merged->compared;
   kept->is_walked |= merged->is_walked;
   kept->may_change_or_cycle |= merged->may_change_or_cycle;
   kept->needs_code |= merged->needs_code;
   for (Part part = 0; part < PART_COUNT; part++)
-    flow_into(spaces, &find_space(kept)->parts[part], merged->parts[part]);
+    if (merged->parts[part].type.kinds)
+      flow_into(spaces, &find_space(kept)->parts[part], merged->parts[part]);
   if (find_space(kept)->functions.count > FUNCTIONS_MAX) unify(spaces, spaces->unknown, kept);
 }
 
-void join_quietly(Spaces *spaces, Abstract *joined, Abstract source) {
-  if (!source.type.kinds) return;
-  Abstract old = *joined;
-  joined->type = join_types(old.type, source.type);
-  if (source.type.kinds & KINDS(PROCEDURE))
-    joined->function = !(old.type.kinds & KINDS(PROCEDURE)) || old.function == source.function
-                           ? source.function
-                           : NULL;
-  if (!(source.type.kinds & KINDS_IN_SPACES)) return;
-  if (!old.space) {
-    joined->space = source.space;
-    joined->source = source.source;
-  } else if (find_space(old.space) != find_space(source.space)) {
+void note_changing_pairs(Space *space) {
+  space = find_space(space);
+  space->version += !space->may_change_or_cycle;
+  space->may_change_or_cycle = true;
+}
+
+static void join_spaces(Spaces *spaces, Abstract *cell, const Abstract *source) {
+  if (!cell->space) {
+    cell->space = source->space;
+    cell->source = source->source;
+  } else if (find_space(cell->space) != find_space(source->space)) {
     // If one of the two is unknown already, the reason for that is the other's too.
     const Node *blamed = spaces->blamed;
-    const Node *earlier = where_lost(find_space(old.space)->is_unknown ? old : source);
+    const Node *earlier = where_lost(find_space(cell->space)->is_unknown ? *cell : *source);
     if (earlier) spaces->blamed = earlier;
-    unify(spaces, old.space, source.space);
+    unify(spaces, cell->space, source->space);
     spaces->blamed = blamed;
   }
 }
 
-void flow_into(Spaces *spaces, Abstract *cell, Abstract source) {
-  Abstract old = *cell;
-  join_quietly(spaces, cell, source);
-  spaces->has_changed |= cell->type.kinds != old.type.kinds || cell->type.hints != old.type.hints ||
-                         cell->type.record != old.type.record || cell->function != old.function;
+bool add_to_cell(Spaces *spaces, Abstract *cell, const Abstract *source) {
+  if (!source->type.kinds) return false;
+  Type type = join_types(cell->type, source->type);
+  Function *function = cell->function;
+  if (source->type.kinds & KINDS(PROCEDURE))
+    function = !(cell->type.kinds & KINDS(PROCEDURE)) || function == source->function
+                   ? source->function
+                   : NULL;
+  bool has_grown = !is_same_type(type, cell->type) || function != cell->function;
+  cell->type = type;
+  cell->function = function;
+  cell->version += has_grown;
+  if (source->type.kinds & KINDS_IN_SPACES) join_spaces(spaces, cell, source);
+  return has_grown;
 }
 
 Abstract unknown_value(const Spaces *spaces, KindSet kinds) {
@@ -103,9 +116,9 @@ static Abstract *part_cell(Abstract container, Part part) {
   return &find_space(container.space)->parts[part < PART_COUNT ? part : PART_COUNT - 1];
 }
 
-Abstract read_part(Abstract container, Part part) {
+Abstract read_part(Spaces *spaces, Abstract container, Part part) {
   if (!has_part(container, part)) return (Abstract){0};
-  Abstract contents = *part_cell(container, part);
+  Abstract contents = read_cell(spaces, part_cell(container, part));
   // What else has escaped says nothing about this.
   if (find_space(container.space)->is_unknown) {
     contents.type.hints = 0;
@@ -122,11 +135,11 @@ void write_part(Spaces *spaces, Abstract container, Part part, Abstract contents
 }
 
 Abstract list_elements(Spaces *spaces, Abstract list) {
-  for (Abstract tail = read_part(list, PART_CDR);
+  for (Abstract tail = read_part(spaces, list, PART_CDR);
        tail.type.kinds & KINDS(PAIR) && find_space(tail.space) != find_space(list.space);
-       tail = read_part(list, PART_CDR))
+       tail = read_part(spaces, list, PART_CDR))
     unify(spaces, list.space, tail.space);
-  return read_part(list, PART_CAR);
+  return read_part(spaces, list, PART_CAR);
 }
 
 Abstract list_of(Spaces *spaces, Space *space, Abstract elements) {
@@ -167,7 +180,7 @@ Abstract abstract_literal(Spaces *spaces, value literal) {
         // A cycle through an element shows only in print (cycles.c).
         bool may_cycle = is_tail || find_space(known) == find_space(whole.space);
         unify(spaces, known, whole.space);
-        find_space(known)->may_change_or_cycle |= may_cycle;
+        if (may_cycle) note_changing_pairs(known);
         continue;
       }
       // Remembering a few pairs of a long list is enough to end a cycle.

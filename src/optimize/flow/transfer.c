@@ -5,18 +5,22 @@
 #include "runtime/data/record.h"
 #include "runtime/data/vector.h"
 
-static Abstract argument(Flow *flow, const Node *node, size_t index) {
+static inline Abstract argument(Flow *flow, const Node *node, size_t index) {
   return abstract_of(flow, node->operands.items[index]);
 }
 
 static Abstract plain(KindSet kinds) { return (Abstract){.type = type_of_kinds(kinds)}; }
 
-// What is read from a place that other functions write.
-static Abstract shared(const Flow *flow, Abstract cell) {
-  if (!flow->is_local) return cell;
+// Unlike `unknown_value`, this may also be the marker of a variable that is not yet defined.
+static Abstract any_value(const Flow *flow) {
   Abstract anything = unknown_value(&flow->spaces, KINDS_ANY);
   anything.type.kinds = KINDS_ANY;
   return anything;
+}
+
+// What is read from a place that other functions write.
+static inline Abstract shared(Flow *flow, const Abstract *cell) {
+  return flow->is_local ? any_value(flow) : read_cell(&flow->spaces, cell);
 }
 
 // The objects that one operation makes are all in one space.
@@ -29,12 +33,12 @@ static Abstract made_by(Flow *flow, const Node *node, KindSet kinds) {
 Abstract procedure_of(Flow *flow, Function *function) {
   Summary *summary = summary_of(flow, function);
   if (!summary->procedure.space) {
-    summary->procedure =
-        (Abstract){type_of_kinds(KINDS(PROCEDURE)), new_space(&flow->spaces), function, NULL};
+    summary->procedure = (Abstract){.type = type_of_kinds(KINDS(PROCEDURE)),
+                                    .space = new_space(&flow->spaces),
+                                    .function = function};
     // One that is only ever called directly is not called by whatever calls the rest of its space.
     if (function->escapes && !function->tag)
       PUSH(&flow->arena, summary->procedure.space->functions, function);
-    flow->spaces.has_changed = true;
   }
   return summary->procedure;
 }
@@ -84,7 +88,7 @@ static Abstract copy_list(Flow *flow, const Node *node) {
                           list_elements(&flow->spaces, argument(flow, node, 0)));
   if (is_primitive(node, PRIMITIVE_smelt_append)) {
     write_part(&flow->spaces, copy, PART_CDR, argument(flow, node, 1));
-    join_quietly(&flow->spaces, &copy, argument(flow, node, 1));
+    flow_into(&flow->spaces, &copy, argument(flow, node, 1));
   }
   return copy;
 }
@@ -92,8 +96,7 @@ static Abstract copy_list(Flow *flow, const Node *node) {
 static Abstract store(Flow *flow, const Node *node, Part part, Abstract contents) {
   Abstract container = argument(flow, node, 0);
   write_part(&flow->spaces, container, part, contents);
-  if (part <= PART_CDR && !find_space(container.space)->may_change_or_cycle)
-    flow->spaces.has_changed = find_space(container.space)->may_change_or_cycle = true;
+  if (part <= PART_CDR) note_changing_pairs(container.space);
   return plain(KINDS(UNSPECIFIED));
 }
 
@@ -106,7 +109,7 @@ static Abstract compare(Flow *flow, const Node *node) {
   Abstract sides[] = {argument(flow, node, 0), argument(flow, node, 1)};
   KindSet common = sides[0].type.kinds & sides[1].type.kinds;
   for (size_t index = 0; index < 2 && common & KINDS_IN_SPACES; index++) {
-    Space *space = find_space(sides[index].space);
+    Space *space = read_space(&flow->spaces, sides[index].space);
     if (is_primitive(node, PRIMITIVE_is_equal))
       space->is_walked = true;
     else if (space == find_space(sides[1 - index].space))
@@ -164,7 +167,8 @@ static Abstract primitive_result(Flow *flow, const Node *node) {
   Spaces *spaces = &flow->spaces;
   if (node->is_spread || !node->operands.count) return default_result(flow, node);
   Abstract first = argument(flow, node, 0);
-  Abstract last = argument(flow, node, node->operands.count - 1);
+  Abstract last =
+      node->operands.count == 1 ? first : argument(flow, node, node->operands.count - 1);
   switch (node->primitive->id) {
   case PRIMITIVE_is_eq:
   case PRIMITIVE_is_eqv:
@@ -180,8 +184,8 @@ static Abstract primitive_result(Flow *flow, const Node *node) {
     return plain(KINDS(UNSPECIFIED));
   case PRIMITIVE_open_pair:
   case PRIMITIVE_cons: return construct(flow, node, KINDS(PAIR), PART_CAR, false);
-  case PRIMITIVE_car: return read_part(first, PART_CAR);
-  case PRIMITIVE_cdr: return read_part(first, PART_CDR);
+  case PRIMITIVE_car: return read_part(spaces, first, PART_CAR);
+  case PRIMITIVE_cdr: return read_part(spaces, first, PART_CDR);
   case PRIMITIVE_set_car: return store(flow, node, PART_CAR, last);
   case PRIMITIVE_set_cdr: return store(flow, node, PART_CDR, last);
   case PRIMITIVE_smelt_reverse:
@@ -190,7 +194,7 @@ static Abstract primitive_result(Flow *flow, const Node *node) {
   case PRIMITIVE_make_box: return construct(flow, node, KINDS(BOX), PART_BOXED, true);
   case PRIMITIVE_box_ref: {
     // A box that the analysis has lost sight of may not have been filled yet.
-    Abstract contents = read_part(first, PART_BOXED);
+    Abstract contents = read_part(spaces, first, PART_BOXED);
     if (contents.space == spaces->unknown) contents.type.kinds |= KINDS(MARKER);
     return contents;
   }
@@ -199,19 +203,21 @@ static Abstract primitive_result(Flow *flow, const Node *node) {
   case PRIMITIVE_smelt_vector: return construct(flow, node, KINDS(VECTOR), PART_ELEMENT, true);
   case PRIMITIVE_smelt_make_vector: return vector_of(flow, node, last);
   case PRIMITIVE_smelt_list_to_vector: return vector_of(flow, node, list_elements(spaces, first));
-  case PRIMITIVE_smelt_vector_copy: return vector_of(flow, node, read_part(first, PART_ELEMENT));
+  case PRIMITIVE_smelt_vector_copy:
+    return vector_of(flow, node, read_part(spaces, first, PART_ELEMENT));
   case PRIMITIVE_smelt_vector_to_list:
-    return list_of(spaces, made_by(flow, node, 0).space, read_part(first, PART_ELEMENT));
-  case PRIMITIVE_vector_ref: return read_part(first, PART_ELEMENT);
+    return list_of(spaces, made_by(flow, node, 0).space, read_part(spaces, first, PART_ELEMENT));
+  case PRIMITIVE_vector_ref: return read_part(spaces, first, PART_ELEMENT);
   case PRIMITIVE_vector_set: return store(flow, node, PART_ELEMENT, last);
   case PRIMITIVE_smelt_vector_fill: return store(flow, node, PART_ELEMENT, argument(flow, node, 1));
   case PRIMITIVE_smelt_vector_copy_into:
-    return store(flow, node, PART_ELEMENT, read_part(argument(flow, node, 2), PART_ELEMENT));
+    return store(flow, node, PART_ELEMENT,
+                 read_part(spaces, argument(flow, node, 2), PART_ELEMENT));
 
   case PRIMITIVE_smelt_record: return make_record(flow, node);
   case PRIMITIVE_is_record:
     return from_answer(has_record_type(first.type, node->operands.items[1]->constant));
-  case PRIMITIVE_record_ref: return shared(flow, *accessed_field(flow, node));
+  case PRIMITIVE_record_ref: return shared(flow, accessed_field(flow, node));
   case PRIMITIVE_record_set:
     flow_into(spaces, accessed_field(flow, node), last);
     return plain(KINDS(UNSPECIFIED));
@@ -220,7 +226,7 @@ static Abstract primitive_result(Flow *flow, const Node *node) {
     return node->operands.count == 1 ? first
                                      : construct(flow, node, KINDS(VALUES), PART_RESULT, false);
   case PRIMITIVE_values_ref:
-    return read_part(first, PART_RESULT + index_value(node->operands.items[1]->constant));
+    return read_part(spaces, first, PART_RESULT + index_value(node->operands.items[1]->constant));
 
   case PRIMITIVE_smelt_case_lambda: {
     Abstract procedure = made_by(flow, node, KINDS(PROCEDURE));
@@ -235,7 +241,10 @@ static Abstract primitive_result(Flow *flow, const Node *node) {
 
 static Abstract make_closure(Flow *flow, const Node *closure) {
   Summary *summary = summary_of(flow, closure->function);
-  if (!summary->free) summary->free = NEW_ARRAY(&flow->arena, Abstract, closure->operands.count);
+  if (!summary->free) {
+    summary->free = NEW_ARRAY(&flow->arena, Abstract, closure->operands.count);
+    summary->no_free.version++;
+  }
   for (size_t slot = 0; slot < closure->operands.count; slot++)
     flow_into(&flow->spaces, &summary->free[slot], argument(flow, closure, slot));
   return procedure_of(flow, closure->function);
@@ -245,11 +254,11 @@ Abstract operation_result(Flow *flow, Node *node) {
   switch (node->op) {
   case OP_CLOSURE: return make_closure(flow, node);
   case OP_FREE: {
-    const Abstract *free = summary_of(flow, node->function)->free;
-    return shared(flow, free ? free[node->slot] : (Abstract){0});
+    const Summary *summary = summary_of(flow, node->function);
+    return shared(flow, summary->free ? &summary->free[node->slot] : &summary->no_free);
   }
   case OP_LOAD: {
-    Abstract contents = shared(flow, flow->globals[node->global->index]);
+    Abstract contents = shared(flow, &flow->globals[node->global->index]);
     if (node->is_early) contents.type.kinds |= KINDS(MARKER);
     return contents;
   }
@@ -262,12 +271,13 @@ Abstract operation_result(Flow *flow, Node *node) {
 
 static Summary *enter(Flow *flow, Function *function) {
   Summary *summary = summary_of(flow, function);
-  flow->spaces.has_changed |= !summary->is_reached;
+  summary->is_stale |= !summary->is_reached;
   summary->is_reached = true;
   return summary;
 }
 
-static void pass(Flow *flow, Function *function, size_t index, Abstract given, bool is_direct) {
+static inline void pass(Flow *flow, Function *function, size_t index, Abstract given,
+                        bool is_direct) {
   Nodes parameters = function->entry->parameters;
   if (!is_direct && function->has_rest && index + 1 >= parameters.count) {
     Summary *summary = summary_of(flow, function);
@@ -282,12 +292,12 @@ static void pass(Flow *flow, Function *function, size_t index, Abstract given, b
 static Abstract call_with_any(Flow *flow, Function *function, Abstract given) {
   for (size_t index = 0; index < function->entry->parameters.count; index++)
     pass(flow, function, index, given, false);
-  return enter(flow, function)->result;
+  return read_cell(&flow->spaces, &enter(flow, function)->result);
 }
 
 void call_from_unknown(Flow *flow, Function *function) {
   flow->spaces.blamed = where_lost(summary_of(flow, function)->procedure);
-  Abstract anything = shared(flow, unknown_value(&flow->spaces, KINDS_ANY));
+  Abstract anything = flow->is_local ? any_value(flow) : unknown_value(&flow->spaces, KINDS_ANY);
   for (size_t index = 0; flow->is_local && index < function->entry->parameters.count; index++)
     pass(flow, function, index, anything, true);
   let_escape(&flow->spaces, call_with_any(flow, function, anything));
@@ -298,7 +308,7 @@ static Abstract call_function(Flow *flow, Function *function, const Node *call) 
     pass(flow, function, index - 1, argument(flow, call, index), call->function != NULL);
   if (function->has_rest && !call->function)
     pass(flow, function, function->entry->parameters.count - 1, (Abstract){0}, false);
-  return shared(flow, enter(flow, function)->result);
+  return shared(flow, &enter(flow, function)->result);
 }
 
 // The arguments that a control primitive passes to its first one.
@@ -311,7 +321,7 @@ static Abstract control_arguments(Flow *flow, const Node *call) {
   Abstract results = argument(flow, call, 1);
   Abstract joined = results;
   for (Part part = PART_RESULT; part < PART_COUNT; part++)
-    join_quietly(spaces, &joined, read_part(results, part));
+    flow_into(spaces, &joined, read_part(spaces, results, part));
   return joined;
 }
 
@@ -325,7 +335,7 @@ Abstract call_result(Flow *flow, Node *call) {
   Abstract callee =
       is_understood ? argument(flow, call, 0) : unknown_value(spaces, KINDS(PROCEDURE));
   if (!(callee.type.kinds & KINDS(PROCEDURE))) return (Abstract){0};
-  Space *space = find_space(callee.space);
+  Space *space = read_space(spaces, callee.space);
   if (call->primitive) require_code(space, call);
   if (space == spaces->unknown && (!callee.function || flow->is_local)) {
     if (where_lost(callee)) spaces->blamed = where_lost(callee);
@@ -341,9 +351,9 @@ Abstract call_result(Flow *flow, Node *call) {
   flow->work += functions.count;
   FOR_EACH (function, functions) {
     if (call->primitive)
-      join_quietly(spaces, &result, call_with_any(flow, function, given));
+      flow_into(spaces, &result, call_with_any(flow, function, given));
     else if (function_accepts(function, call->operands.count - 1))
-      join_quietly(spaces, &result, call_function(flow, function, call));
+      flow_into(spaces, &result, call_function(flow, function, call));
   }
   return result;
 }

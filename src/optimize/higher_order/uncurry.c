@@ -48,11 +48,6 @@ static bool can_move_up(const Program *program, const Block *second, const Funct
   return true;
 }
 
-static bool is_in_program(const Program *program, const Function *function) {
-  return function->index < program->functions.count &&
-         program->functions.items[function->index] == function;
-}
-
 static Function *make_twin(Program *program, Function *original) {
   Function *twin = new_function(program, original->name, original->origin);
   twin->index = UINT32_MAX;
