@@ -41,17 +41,36 @@ typedef struct {
   unsigned from, to;
 } Edge;
 
+// By function index: whether it escapes, or is called with two different continuations. Only the
+// root can dominate such a function, so its calls are left out of the graph. Most calls are those.
+static const bool *find_unmovable(const Program *program, Arena *arena) {
+  bool *is_unmovable = NEW_ARRAY(arena, bool, program->functions.count);
+  const Block **continuations = NEW_ARRAY(arena, const Block *, program->functions.count);
+  FOR_EACH (function, program->functions) {
+    is_unmovable[function->index] |= function->escapes;
+    FOR_EACH (link, function->contents.links) {
+      const Node *call = link.node;
+      if (call->op != OP_CALL || is_tail_call(call->block)) continue;
+      const Block **seen = &continuations[call->function->index];
+      is_unmovable[call->function->index] |= *seen && *seen != call->block->targets.items[0];
+      *seen = call->block->targets.items[0];
+    }
+  }
+  return is_unmovable;
+}
+
 static Digraph call_graph(Contifier *contifier) {
   Program *program = contifier->program;
   Arena *arena = &contifier->arena;
   unsigned vertex_count = 1 + (unsigned)program->functions.count;
+  const bool *is_unmovable = find_unmovable(program, arena);
   ARRAY(Edge) edges = {0};
   FOR_EACH (function, program->functions) {
-    if (function->escapes) PUSH(arena, edges, (Edge){0, function_vertex(function)});
+    if (is_unmovable[function->index]) PUSH(arena, edges, (Edge){0, function_vertex(function)});
     unsigned *vertices = NEW_ARRAY(arena, unsigned, function->blocks.count); // by block index
     FOR_EACH (link, function->contents.links) {
       const Node *call = link.node;
-      if (call->op != OP_CALL) continue;
+      if (call->op != OP_CALL || is_unmovable[call->function->index]) continue;
       unsigned from = function_vertex(function);
       FOR_EACH (target, call->block->targets) {
         if (!vertices[target->index]) {

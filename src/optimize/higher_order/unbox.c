@@ -12,7 +12,6 @@
 // once. Only the collector can run in between. Loading one empties it, lest it keep garbage alive.
 #include "optimize/higher_order/unbox.h"
 
-#include "ir/graph.h"
 #include "optimize/explain/journal.h"
 #include "optimize/passes.h"
 #include "optimize/tools/clone.h"
@@ -58,7 +57,7 @@ static Node *build(Program *program, Block *block, const Node *shape, Nodes fiel
 }
 
 static const Channel *unboxed_channel(const Unboxing *unboxing, const Node *node) {
-  const Channel *channel = node->op == OP_PARAMETER ? map_get(&unboxing->by_parameter, node) : NULL;
+  const Channel *channel = parameter_channel(unboxing, node);
   return channel && channel->shape ? channel : NULL;
 }
 
@@ -190,10 +189,8 @@ static void rewrite_program(Unboxing *unboxing) {
 
 bool unbox(Program *program) {
   Unboxing unboxing = {.program = program};
-  FOR_EACH (function, program->functions) find_loops(function);
   plan_unboxing(&unboxing);
-  bool has_changed = false;
-  FOR_EACH (channel, unboxing.channels) has_changed |= channel->shape != NULL;
+  bool has_changed = unboxing.channels.count > 0;
   if (has_changed) rewrite_program(&unboxing);
   arena_free(&unboxing.arena);
   return has_changed;

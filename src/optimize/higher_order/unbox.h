@@ -16,6 +16,7 @@ typedef struct Channel {
   ARRAY(struct Channel *) results;
   // A constructor like those that make everything in it. In the end, NULL unless it is unboxed.
   const Node *shape;
+  bool is_listed; // for a result, which several functions may share: it has been put in `channels`
   bool is_rejected;
   bool saves_allocation;
   ARRAY(Global *) registers; // for a result: where the fields after the first are left
@@ -24,13 +25,19 @@ typedef struct Channel {
 typedef struct {
   Program *program;
   Arena arena;
-  ARRAY(Channel *) channels;
-  Map by_parameter;
-  Channel **results; // by function index
-  Nodes *callers;
+  ARRAY(Channel *) channels;    // those that may be unboxed
+  ARRAY(Channel) of_parameters; // by the `index` of the parameter
+  Channel **results;            // by function index
 } Unboxing;
 
 void plan_unboxing(Unboxing *unboxing);
+
+// NULL unless the node is a parameter that was there when the plan was made.
+static inline Channel *parameter_channel(const Unboxing *unboxing, const Node *node) {
+  if (node->op != OP_PARAMETER || node->index >= unboxing->of_parameters.count) return NULL;
+  Channel *channel = &unboxing->of_parameters.items[node->index];
+  return channel->parameter == node ? channel : NULL;
+}
 
 Channel *result_channel(const Unboxing *unboxing, const Function *function);
 // The channel that operand `index` of the node goes into, or NULL.

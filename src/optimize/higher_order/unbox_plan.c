@@ -1,17 +1,9 @@
 // Which channels to unbox. Every channel is assumed to be, and is rejected when a rule fails.
+#include "ir/graph.h"
 #include "optimize/higher_order/unbox.h"
 #include "optimize/simplify/fold.h"
-#include "optimize/tools/callers.h"
 
 enum { PARAMETERS_MAX = 14 };
-
-static Channel *add_channel(Unboxing *unboxing, Node *parameter) {
-  Channel *channel = NEW(&unboxing->arena, Channel);
-  channel->parameter = parameter;
-  PUSH(&unboxing->arena, unboxing->channels, channel);
-  if (parameter) map_put(&unboxing->arena, &unboxing->by_parameter, parameter, channel);
-  return channel;
-}
 
 Channel *result_channel(const Unboxing *unboxing, const Function *function) {
   Channel *channel = unboxing->results[function->index];
@@ -22,60 +14,120 @@ Channel *result_channel(const Unboxing *unboxing, const Function *function) {
 Channel *destination_of(const Unboxing *unboxing, const Node *node, size_t index) {
   if (node->op == OP_RETURN) return result_channel(unboxing, node->block->function);
   if (node->op == OP_JUMP)
-    return map_get(&unboxing->by_parameter, node->block->targets.items[0]->parameters.items[index]);
+    return parameter_channel(unboxing, node->block->targets.items[0]->parameters.items[index]);
   if (node->op == OP_CALL && node->function && index > 0)
-    return map_get(&unboxing->by_parameter, node->function->entry->parameters.items[index - 1]);
+    return parameter_channel(unboxing, node->function->entry->parameters.items[index - 1]);
   return NULL;
+}
+
+static inline bool is_constructor(const Program *program, const Node *node) {
+  bool is_record = is_primitive(node, PRIMITIVE_smelt_record);
+  if (node->op != OP_CLOSURE && !is_record && !is_primitive(node, PRIMITIVE_cons) &&
+      !(is_primitive(node, PRIMITIVE_smelt_values) && node->operands.count != 1))
+    return false;
+  if (node->is_spread || node->operands.count > UNBOXED_FIELDS_MAX + first_field(node))
+    return false;
+  for (size_t field = 0; is_record && field + 1 < node->operands.count; field++)
+    if (is_field_mutable(program, node->operands.items[0]->constant, make_index(field)))
+      return false;
+  return true;
+}
+
+// Most channels have an input that could fit no shape, so they are rejected before any other work.
+static inline void add_input(Unboxing *unboxing, Channel *channel, Node *input) {
+  if (channel->is_rejected) return;
+  const Channel *source = parameter_channel(unboxing, input);
+  if (input->lacks_identity ||
+      (source ? !source->is_rejected : is_constructor(unboxing->program, input)))
+    PUSH(&unboxing->arena, channel->inputs, input);
+  else
+    channel->is_rejected = true;
 }
 
 static void connect_exit(Unboxing *unboxing, const Block *block) {
   const Node *exit = block->exit;
+  if (exit->op == OP_BRANCH || exit->op == OP_SWITCH) return;
   FOR_EACH (used, exit->operands) {
     Channel *destination = destination_of(unboxing, exit, used_index);
-    if (destination) PUSH(&unboxing->arena, destination->inputs, used);
+    if (destination) add_input(unboxing, destination, used);
   }
   if (exit->op != OP_CALL) return;
-  Channel *next = block->targets.count ? map_get(&unboxing->by_parameter,
-                                                 block->targets.items[0]->parameters.items[0])
-                                       : result_channel(unboxing, block->function);
+  Channel *next = block->targets.count
+                      ? parameter_channel(unboxing, block->targets.items[0]->parameters.items[0])
+                      : result_channel(unboxing, block->function);
   if (!exit->function)
     next->is_rejected = true;
   else if (block->targets.count)
     PUSH(&unboxing->arena, next->results, result_channel(unboxing, exit->function));
 }
 
-static void find_channels(Unboxing *unboxing) {
+static void make_channels(Unboxing *unboxing) {
   Functions functions = unboxing->program->functions;
-  unboxing->callers = find_callers(unboxing->program, &unboxing->arena);
+  size_t count = 0;
+  FOR_EACH (function, functions)
+    FOR_EACH (block, function->blocks) count += block->parameters.count;
+  unboxing->of_parameters.items = NEW_ARRAY(&unboxing->arena, Channel, count);
   unboxing->results = NEW_ARRAY(&unboxing->arena, Channel *, functions.count);
-  FOR_EACH (function, functions) unboxing->results[function->index] = add_channel(unboxing, NULL);
+  FOR_EACH (function, functions)
+    unboxing->results[function->index] = NEW(&unboxing->arena, Channel);
   FOR_EACH (function, functions)
     FOR_EACH (block, function->blocks) {
-      FOR_EACH (parameter, block->parameters)
-        add_channel(unboxing, parameter)->is_rejected =
+      FOR_EACH (parameter, block->parameters) {
+        parameter->index = (unsigned)unboxing->of_parameters.count++;
+        LAST(unboxing->of_parameters).parameter = parameter;
+        LAST(unboxing->of_parameters).is_rejected =
             block == function->entry &&
             (function->escapes || block->parameters.count > PARAMETERS_MAX);
-      if (!is_tail_call(block) || !block->exit->function) continue;
+      }
+      if (block->targets.count || !block->exit->function) continue;
       Channel *callee = result_channel(unboxing, block->exit->function);
       if (callee != result_channel(unboxing, function))
         callee->same = result_channel(unboxing, function);
     }
-  FOR_EACH (function, functions) {
-    result_channel(unboxing, function)->is_rejected |= function->escapes;
-    FOR_EACH (block, function->blocks) connect_exit(unboxing, block);
-  }
 }
 
-static bool is_constructor(const Program *program, const Node *node) {
-  if (node->is_spread || node->operands.count > UNBOXED_FIELDS_MAX + first_field(node))
-    return false;
-  if (is_primitive(node, PRIMITIVE_smelt_record))
-    for (size_t field = 0; field + 1 < node->operands.count; field++)
-      if (is_field_mutable(program, node->operands.items[0]->constant, make_index(field)))
-        return false;
-  return node->op == OP_CLOSURE || is_primitive(node, PRIMITIVE_cons) ||
-         is_primitive(node, PRIMITIVE_smelt_record) ||
-         (is_primitive(node, PRIMITIVE_smelt_values) && node->operands.count != 1);
+// A result is unboxed only if all who receive it take it so. Tells whether it rejected any.
+static bool reject_results_of(const Channel *channel) {
+  bool has_rejected = false;
+  FOR_EACH (result, channel->results)
+    if (channel->is_rejected && !result->is_rejected && channel->parameter->uses)
+      has_rejected = result->is_rejected = true;
+  return has_rejected;
+}
+
+// Takes the rejected channels out of `channels`.
+static void drop_rejected(Unboxing *unboxing) {
+  size_t kept = 0;
+  FOR_EACH (channel, unboxing->channels) {
+    reject_results_of(channel);
+    if (channel->is_rejected)
+      channel->shape = NULL;
+    else
+      unboxing->channels.items[kept++] = channel;
+  }
+  unboxing->channels.count = kept;
+}
+
+static void find_channels(Unboxing *unboxing) {
+  Functions functions = unboxing->program->functions;
+  make_channels(unboxing);
+  FOR_EACH (function, functions)
+    result_channel(unboxing, function)->is_rejected |= function->escapes;
+  FOR_EACH (function, functions)
+    FOR_EACH (block, function->blocks) connect_exit(unboxing, block);
+
+  FOR_EACH (function, functions) {
+    Channel *result = result_channel(unboxing, function);
+    if (!result->is_listed && !result->is_rejected)
+      PUSH(&unboxing->arena, unboxing->channels, result);
+    result->is_listed = true;
+  }
+  for (size_t index = 0; index < unboxing->of_parameters.count; index++) {
+    Channel *channel = &unboxing->of_parameters.items[index];
+    FOR_EACH (result, channel->results) channel->is_rejected |= result->is_rejected;
+    reject_results_of(channel);
+    if (!channel->is_rejected) PUSH(&unboxing->arena, unboxing->channels, channel);
+  }
 }
 
 static bool is_same_shape(const Node *left, const Node *right) {
@@ -105,11 +157,11 @@ bool only_inspects(const Node *user, size_t index, const Node *shape) {
 }
 
 static Channel *open_channel(const Unboxing *unboxing, const Node *node) {
-  Channel *channel = node->op == OP_PARAMETER ? map_get(&unboxing->by_parameter, node) : NULL;
+  Channel *channel = parameter_channel(unboxing, node);
   return channel && !channel->is_rejected ? channel : NULL;
 }
 
-static const Node *shape_of(const Unboxing *unboxing, const Node *node) {
+static inline const Node *shape_of(const Unboxing *unboxing, const Node *node) {
   const Channel *channel = open_channel(unboxing, node);
   return channel ? channel->shape : is_constructor(unboxing->program, node) ? node : NULL;
 }
@@ -209,28 +261,40 @@ static bool apply_rules(Unboxing *unboxing, Nodes users) {
   FOR_EACH (channel, unboxing->channels) {
     if (!channel->is_rejected && !keeps_rules(unboxing, channel, &usages))
       has_rejected = channel->is_rejected = true;
-    // A result is unboxed only if all who receive it take it so.
-    FOR_EACH (result, channel->results)
-      if (channel->is_rejected && !result->is_rejected && channel->parameter->uses)
-        has_rejected = result->is_rejected = true;
+    has_rejected |= reject_results_of(channel);
   }
   has_rejected = has_rejected || find_savings(unboxing, &usages);
   arena_free(&arena);
   return has_rejected;
 }
 
-void plan_unboxing(Unboxing *unboxing) {
-  find_channels(unboxing);
-  spread_shapes(unboxing);
+// The operations that use a constructor or an open channel, in the functions where that matters.
+static Nodes find_users(Unboxing *unboxing) {
+  bool *matters = NEW_ARRAY(&unboxing->arena, bool, unboxing->program->functions.count);
+  FOR_EACH (channel, unboxing->channels) {
+    if (channel->parameter) matters[channel->parameter->block->function->index] = true;
+    FOR_EACH (input, channel->inputs)
+      if (input->block) matters[input->block->function->index] = true;
+  }
   Nodes users = {0};
-  FOR_EACH (function, unboxing->program->functions)
+  FOR_EACH (function, unboxing->program->functions) {
+    if (!matters[function->index]) continue;
+    find_loops(function);
     FOR_EACH (block, function->blocks)
       FOR_EACH_NODE (node, block) {
         bool is_user = false;
         FOR_EACH (used, node->operands) is_user |= shape_of(unboxing, used) != NULL;
         if (is_user) PUSH(&unboxing->arena, users, node);
       }
+  }
+  return users;
+}
+
+void plan_unboxing(Unboxing *unboxing) {
+  find_channels(unboxing);
+  spread_shapes(unboxing);
+  drop_rejected(unboxing);
+  Nodes users = find_users(unboxing);
   while (apply_rules(unboxing, users)) continue;
-  FOR_EACH (channel, unboxing->channels)
-    if (channel->is_rejected) channel->shape = NULL;
+  drop_rejected(unboxing);
 }

@@ -12,6 +12,7 @@
 #include "optimize/passes.h"
 #include "optimize/simplify/fold.h"
 #include "optimize/tools/capture.h"
+#include "optimize/tools/revisit.h"
 #include "optimize/tools/ssa.h"
 
 typedef struct {
@@ -92,7 +93,12 @@ bool replace_aggregates(Program *program) {
   Arena arena = {0};
   Map usages = {0};
   Nodes objects = {0};
+  Moment since = start_run(program, replace_aggregates);
+  // Until closures are converted, an object's uses may be spread over several functions. While
+  // continuations can be captured, what may be done in a function depends on those that it calls.
+  bool is_local = program->is_closed && !can_reenter(program) && program->facts_changed_at <= since;
   FOR_EACH (function, program->functions) {
+    if (is_local && !has_changed_since(function, since)) continue;
     detach_results(program, function);
     FOR_EACH (block, function->blocks)
       FOR_EACH (node, block->body) {
