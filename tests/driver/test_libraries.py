@@ -71,6 +71,8 @@ class BuiltIn(Workspace):
         for path in sorted(ROOT.glob("lib/**/*.sld"))
         if "private" not in path.relative_to(ROOT).parts
     ]
+    # The textbook streams and those of SRFI 41 share their names.
+    SETS = [f"(prefix {name} classic:)" if name == "(smelt classic)" else name for name in NAMES]
     # The first table of the manual: libraries, and another name for them.
     TABLE = re.findall(r"(?:^\|.*\n)+", (ROOT / "docs/libraries.md").read_text(), re.MULTILINE)[0]
     ROWS = re.findall(r"^\|(.*?)\|(.*?)\|", TABLE, re.MULTILINE)
@@ -84,14 +86,14 @@ class BuiltIn(Workspace):
         self.assertIn("(scheme list)", self.ALIASES)
         numbers = re.findall(r"\(srfi (\d+)\)", " ".join(self.NAMES))
         features = " ".join(f"srfi-{number}" for number in numbers)
-        self.write("main.scm", f"""(import {" ".join([*self.NAMES, *self.ALIASES])})
+        self.write("main.scm", f"""(import {" ".join([*self.SETS, *self.ALIASES])})
             (display (cond-expand ((and {features}) "all") (else "some")))""")
         for command in INTERPRET, COMPILE:
             self.assert_prints(self.smelt(*command, "main.scm"), "all")
 
     def test_an_import_that_is_not_used_adds_no_code(self) -> None:
         outputs = []
-        for names in ["(scheme base)", "(scheme write)"], self.NAMES:
+        for names in ["(scheme base)", "(scheme write)"], self.SETS:
             self.write("main.scm", f'(import {" ".join(names)})\n(display "hello")')
             self.assert_prints(self.smelt("build", "--emit-c", "main.scm", "-o", "main.c"), "")
             outputs.append(re.sub(r"\d+", "0", (self.folder / "main.c").read_text()))

@@ -50,17 +50,23 @@
       (set-parameters! (winder-parameters (car winders)))
       (thunk))
 
-    ;; The depths lead to the common ancestor without a look at the winders beyond it.
+    (define (common-ancestor left right)
+      (let ((difference (- (depth-of left) (depth-of right))))
+        (let loop ((left (drop-winders left difference)) (right (drop-winders right (- difference))))
+          (if (eq? left right) left (loop (cdr left) (cdr right))))))
+
+    (define (drop-winders winders count)
+      (if (> count 0) (drop-winders (cdr winders) (- count 1)) winders))
+
     (define (travel-to target)
-      (let ((here (current-winders)))
-        (cond ((eq? here target))
-              ((>= (depth-of here) (depth-of target))
-               (run-outside here (winder-after (car here)))
-               (travel-to target))
-              (else
-               (travel-to (cdr target))
-               (run-outside target (winder-before (car target)))
-               (set-winders! target)))))
+      (let ((ancestor (common-ancestor (current-winders) target)))
+        (do ((here (current-winders) (cdr here))) ((eq? here ancestor))
+          (run-outside here (winder-after (car here))))
+        (let enter ((winders target))
+          (unless (eq? winders ancestor)
+            (enter (cdr winders))
+            (run-outside winders (winder-before (car winders)))))
+        (set-winders! target)))
 
     (define (rewind winders continuation result)
       (travel-to winders)
