@@ -32,6 +32,7 @@
                 free-identifier=? generate-temporaries identifier-syntax identifier? quasisyntax
                 syntax syntax->datum syntax-case syntax-violation unsyntax unsyntax-splicing
                 with-syntax)
+          (only (smelt private core) use-modules)
           (only (smelt private macros) define-macro defmacro gensym)
           (only (smelt private pretty) pretty-print)
           (only (smelt private classic data) 2d-get 2d-get-alist-x 2d-get-alist-y 2d-put! 2d-remove!
@@ -70,12 +71,13 @@
           string-pad string-pad-right string-prefix? string-reverse string-search-all
           string-search-forward string-suffix? string-tail sublist subvector symbol-append symbol<?
           syntax syntax->datum syntax-case syntax-violation take take-right take-while tenth third
-          time true truncate->exact unbox unfold unsyntax unsyntax-splicing user-initial-environment
-          vector-grow vector-head vector-tail void with-output-to-string with-syntax
-          without-interrupts write-line zip (rename 1+ add1) (rename 1+ inc) (rename -1+ 1-)
-          (rename -1+ dec) (rename -1+ sub1) (rename call/cc call-with-escape-continuation)
-          (rename cons* list*) (rename define define-integrable) (rename fold foldl)
-          (rename fold-right foldr) (rename hash-table-delete! hash-table/remove!)
+          time true truncate->exact unbox unfold unsyntax unsyntax-splicing use-modules
+          user-initial-environment vector-grow vector-head vector-tail void with-output-to-string
+          with-syntax without-interrupts write-line zip (rename 1+ add1) (rename 1+ inc)
+          (rename -1+ 1-) (rename -1+ dec) (rename -1+ sub1)
+          (rename call/cc call-with-escape-continuation) (rename cons* list*)
+          (rename define define-integrable) (rename fold foldl) (rename fold-right foldr)
+          (rename hash-table-delete! hash-table/remove!)
           (rename hash-table-ref/default hash-table/get) (rename hash-table-set! hash-table/put!)
           (rename hash-table-size hash-table/count) (rename lambda λ) (rename letcc let/cc)
           (rename build-list make-initialized-list) (rename nil empty) (rename nil null)

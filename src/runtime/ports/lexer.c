@@ -313,6 +313,14 @@ static bool obey_directive(Lexer *lexer) {
   return true;
 }
 
+// The line with which a file for Racket names its language.
+static bool is_language_line(Port *port) {
+  static const char start[] = "#lang ";
+  for (size_t index = 1; start[index]; index++)
+    if (port_byte_ahead(port, index) != start[index]) return false;
+  return true;
+}
+
 // The rest of what starts with #.
 
 static Token read_label(Lexer *lexer) {
@@ -389,6 +397,10 @@ Token smelt_next_token(Lexer *lexer) {
       return accept_abbreviation(lexer, 2, "unquote-splicing");
     case ';': skip_line(port); continue;
     case '#': {
+      if (is_language_line(port)) {
+        skip_line(port);
+        continue;
+      }
       int second = port_byte_ahead(port, 1);
       if (second != '|' && second != '!') return read_hash(lexer, second);
       if (second == '|' ? skip_block_comment(lexer) : obey_directive(lexer)) continue;
