@@ -7,10 +7,13 @@
 // A failure counts only if every path leads to it. Past a call that is not followed, which might
 // never return, none does.
 #include "check/checker.h"
+#include "runtime/control/blame.h"
 #include "runtime/control/failure.h"
 #include "runtime/control/procedure.h"
 #include "runtime/text/symbol.h"
 #include "syntax/datum.h"
+
+#include <stdlib.h>
 
 enum { TRIAL_STEPS = 100 };
 
@@ -73,6 +76,13 @@ static const char *count_message(Trial *trial, const Expression *procedure, size
   return describe_condition(&(Pool){.arena = &trial->arena}, smelt_take_failure());
 }
 
+static const char *blamed(Trial *trial, const char *message, Blame blame) {
+  char *text = message ? smelt_blamed_message(message, blame) : NULL;
+  if (text) message = arena_format(&trial->arena, "%s", text);
+  free(text);
+  return message;
+}
+
 static Fact try_primitive(Trial *trial, const Expression *site, const Expression *callee,
                           Facts arguments) {
   const Primitive *primitive = callee->primitive;
@@ -85,6 +95,9 @@ static Fact try_primitive(Trial *trial, const Expression *site, const Expression
       around->position.offset == site->position.offset)
     named.name = smelt_symbol_name(around->lambda.name).bytes;
   const char *message = primitive_failure(&trial->arena, &named, arguments);
+  if (around && around->lambda.name != FALSE && position_place(around->position).is_built_in)
+    message =
+        blamed(trial, message, smelt_blame_accessor(smelt_symbol_name(around->lambda.name).bytes));
   if (message) return fail(trial, site, message);
   if (primitive->flags & CONTROL || primitive->result == TYPE_NEVER) return give_up(trial);
   return primitive_result(&trial->arena, primitive, arguments);
@@ -98,8 +111,10 @@ static const char *later_argument_failure(Trial *trial, const Expression *lambda
     return NULL;
   const char *message = NULL;
   for (size_t index = 2; !message && index < arguments.count; index++)
-    message = primitive_failure(&trial->arena, binary,
-                                (Facts){(Fact[]){UNKNOWN, arguments.items[index]}, 2, 2});
+    message = blamed(trial,
+                     primitive_failure(&trial->arena, binary,
+                                       (Facts){(Fact[]){UNKNOWN, arguments.items[index]}, 2, 2}),
+                     (Blame)index + 1);
   return message;
 }
 

@@ -59,10 +59,13 @@ void check_object_size(const Writer *writer, size_t words) {
     syntax_error(user_position(writer->origin), "this code keeps too many values at once");
 }
 
-void print_raise(Writer *writer, const char *condition, const Origin *origin) {
+static void print_raise_at(Writer *writer, const char *condition, const Step *steps) {
   writer->raises = true;
-  LINE(writer, "if (%s) RAISE(%u);", condition,
-       add_site(writer, (SiteEntry){.steps = origin_steps(origin)}));
+  LINE(writer, "if (%s) RAISE(%u);", condition, add_site(writer, (SiteEntry){.steps = steps}));
+}
+
+void print_raise(Writer *writer, const char *condition, const Origin *origin) {
+  print_raise_at(writer, condition, origin_steps(origin));
 }
 
 static void print_check(Writer *writer, const Node *node, size_t index, const char *test,
@@ -207,7 +210,7 @@ static void print_primitive(Writer *writer, const Node *node) {
     call = name;
   }
   if (primitive->flags & RAISES)
-    print_raise(writer, TEXT(writer, "UNLIKELY(%s == FAILED)", call), node->origin);
+    print_raise_at(writer, TEXT(writer, "UNLIKELY(%s == FAILED)", call), check_steps(node));
   else if (!node->uses)
     LINE(writer, "%s;", call);
 }

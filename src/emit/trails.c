@@ -47,7 +47,7 @@ void print_trails(Emitter *emitter, FILE *output) {
   FOR_EACH (step, emitter->trails) {
     uint32_t column = position_place(step->position).column | (uint32_t)step->is_one_of_several
                                                                   << 31;
-    fprintf(output, ".quad %s,0x%x%08x,%u\n", text_word(emitter, step_name(step)), column,
-            line_indices[step_index], add_trail(emitter, step->caller));
+    fprintf(output, ".quad %s,0x%x%08x,0x%x%08x\n", text_word(emitter, step_name(step)), column,
+            line_indices[step_index], (uint32_t)step->blame, add_trail(emitter, step->caller));
   }
 }

@@ -57,6 +57,7 @@ typedef struct Origin {
   // Unlike `caller`, that is no call which merely made the procedure, and may be a contified one.
   const struct Origin *inner, *pending;
   unsigned uncertain_step; // counted from 1: the first of `inner` that stands for several calls
+  unsigned argument; // in a call such as (+ a b c): the position of its second operand, or else 0
 } Origin;
 
 typedef struct {

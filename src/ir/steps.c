@@ -15,7 +15,7 @@ static const Step *intern(Step wanted) {
   for (const Step *step; (step = map_get(&steps_by_hash, (void *)hash)); hash += 2)
     if (step->position.offset == wanted.position.offset && step->owner.name == wanted.owner.name &&
         step->owner.start.offset == wanted.owner.start.offset && step->caller == wanted.caller &&
-        step->is_one_of_several == wanted.is_one_of_several)
+        step->is_one_of_several == wanted.is_one_of_several && step->blame == wanted.blame)
       return step;
   wanted.number = (uint32_t)steps.count + 1;
   Step *step = arena_copy(&arena, &wanted, sizeof wanted);
@@ -49,8 +49,23 @@ static const Step *prepend(const Origin *origin, const Step *callers) {
 
 const Step *origin_steps(const Origin *origin) { return prepend(origin, NULL); }
 
+static Blame blame_of(const Node *node) {
+  const Origin *origin = node->origin;
+  if (!origin || !origin->position.offset) return NO_BLAME;
+  if (origin->argument > 2) return (Blame)origin->argument;
+  bool is_step = is_primitive(node, PRIMITIVE_car) || is_primitive(node, PRIMITIVE_cdr);
+  return is_step && is_symbol(origin->procedure) && !is_users(origin->position)
+             ? smelt_blame_accessor(smelt_symbol_name(origin->procedure).bytes)
+             : NO_BLAME;
+}
+
 const Step *check_steps(const Node *node) {
   const Step *first = origin_steps(node->origin);
+  Blame blame = blame_of(node);
+  if (blame != NO_BLAME)
+    return intern((Step){.position = first ? first->position : node->origin->position,
+                         .caller = first,
+                         .blame = blame});
   bool is_in_accessor = node->primitive->arguments[0] == TYPE_RECORD && first &&
                         first->position.offset == node->origin->position.offset;
   return is_in_accessor && first->caller ? first->caller : first;

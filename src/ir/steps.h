@@ -4,6 +4,7 @@
 #define SMELT_IR_STEPS_H
 
 #include "ir/ir.h"
+#include "runtime/control/blame.h"
 
 // Equal steps are the same object. Like positions, they are kept for good.
 typedef struct Step {
@@ -12,12 +13,14 @@ typedef struct Step {
   const struct Step *caller; // or NULL
   bool is_one_of_several;    // it stands for calls on other lines too
   uint32_t number;           // from 1
+  Blame blame;               // if there is one, the step is not shown
 } Step;
 typedef ARRAY(const Step *) Steps;
 
 // Places in built-in libraries are left out, so the result may be NULL.
 const Step *origin_steps(const Origin *origin);
-// For a failed check of an argument: a record's accessor is blamed on its caller.
+// For a failed check of an argument: a record's accessor is blamed on its caller, and an operation
+// that is a part of a call gets a step for its Blame.
 const Step *check_steps(const Node *node);
 // As in "walk", "loop in walk" or "lambda in walk". NULL at the top level. It is kept for good.
 const char *step_name(const Step *step);

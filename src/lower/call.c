@@ -106,11 +106,19 @@ static size_t expression_size(const Expression *expression) {
   }
 }
 
+// That of the operation whose second operand is the argument at `index`.
+static const Origin *origin_for_argument(Lowering *lowering, const Origin *origin, size_t index) {
+  Origin *copy = arena_copy(lowering->program->arena, origin, sizeof *origin);
+  copy->argument = (unsigned)index + 1;
+  return copy;
+}
+
 static Node *fold_arguments(Lowering *lowering, const Primitive *primitive, const Origin *origin,
                             Nodes arguments, Destination destination) {
   Node *result = arguments.items[0];
   for (size_t index = 1; index < arguments.count; index++)
-    result = add_primitive(lowering, primitive->id, origin, NODES(result, arguments.items[index]));
+    result = add_primitive(lowering, primitive->id, origin_for_argument(lowering, origin, index),
+                           NODES(result, arguments.items[index]));
   return deliver(lowering, result, origin, destination);
 }
 
@@ -121,7 +129,7 @@ static Node *chain_arguments(Lowering *lowering, const Primitive *primitive, con
   Nodes tests = {0};
   for (size_t index = 1; index < arguments.count; index++)
     PUSH(lowering->arena, tests,
-         add_primitive(lowering, primitive->id, origin,
+         add_primitive(lowering, primitive->id, origin_for_argument(lowering, origin, index),
                        NODES(arguments.items[index - 1], arguments.items[index])));
   Block *join = add_block(lowering);
   Block *fails = add_block(lowering);

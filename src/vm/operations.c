@@ -66,8 +66,7 @@ void emit_branch(Assembler *assembler, const Node *test, bool is_fused, bool sen
     add_arguments(assembler, test, computes);
   }
   add_link(assembler, LINK_BLOCK, target->index);
-  if (when != OPCODE_when_record)
-    add_steps(assembler, is_fused ? origin_steps(test->origin) : NULL);
+  if (when != OPCODE_when_record) add_steps(assembler, is_fused ? check_steps(test) : NULL);
   emit(assembler, sense ? when : when + UNLESS_AFTER_WHEN);
 }
 
@@ -138,7 +137,7 @@ static void emit_primitive(Assembler *assembler, const Node *node) {
   else
     add_number(assembler, node->primitive->id);
   if (opcode == OPCODE_primitive) add_list(assembler, node->operands);
-  add_steps(assembler, origin_steps(node->origin));
+  add_steps(assembler, check_steps(node));
   emit(assembler, opcode);
 }
 

@@ -25,7 +25,7 @@ WARNINGS = {
     "((+ unknown 1))": "attempt to call something that is not a procedure: a number",
     "(car '())": "car: argument 1 must be a pair, got ()",
     '(+ unknown "a")': '+: argument 2 must be a number, got "a"',
-    "(* unknown 2 'a)": "*: argument 2 must be a number, got a",
+    "(* unknown 2 'a)": "*: argument 3 must be a number, got a",
     "(+ 1 (newline))": "+: argument 2 must be a number, got an unspecified value",
     "(string-length (length unknown))": "string-length: argument 1 must be a string, "
     "got an exact integer",

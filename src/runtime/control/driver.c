@@ -35,6 +35,7 @@ static bool is_same_place(Trail left, Trail right) {
 
 value smelt_raise_from(Trail trail) {
   if (smelt.unwinding == UNWIND_NONE) start_unwinding(UNWIND_FAIL, smelt_take_failure());
+  trail = smelt_apply_blame(trail, smelt.result);
   // The two are one if the code that rejected a tail call has been inlined into it.
   if (smelt.tail_call && !(trail && is_same_place(smelt.tail_call, trail)))
     smelt_trace_place(smelt.tail_call);

@@ -11,8 +11,15 @@ TrailPlace smelt_trail_place(Trail trail) {
   const TrailEntry *entry = &smelt_code.trails[trail];
   const SourceLine *line = &smelt_code.lines[entry->line];
   Excerpt excerpt = {line->text, line->text ? strlen(line->text) : 0, line->number, entry->column};
-  return (TrailPlace){line->file, entry->procedure, excerpt, entry->is_one_of_several,
-                      entry->caller};
+  return (TrailPlace){line->file,    entry->procedure, excerpt, entry->is_one_of_several,
+                      entry->caller, entry->blame};
+}
+
+Trail smelt_apply_blame(Trail trail, value failure) {
+  TrailPlace place = trail == NO_TRAIL ? (TrailPlace){0} : smelt_trail_place(trail);
+  if (place.blame == NO_BLAME) return trail;
+  smelt_blame_condition(failure, place.blame);
+  return place.caller;
 }
 
 // A place frame has one raw word.

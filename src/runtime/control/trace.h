@@ -4,6 +4,7 @@
 #ifndef SMELT_RUNTIME_CONTROL_TRACE_H
 #define SMELT_RUNTIME_CONTROL_TRACE_H
 
+#include "runtime/control/blame.h"
 #include "runtime/excerpt.h"
 #include "runtime/mutator.h"
 
@@ -25,6 +26,7 @@ typedef struct {
   uint32_t line;         // an index into the program's lines
   uint32_t column : 31, is_one_of_several : 1;
   Trail caller;
+  Blame blame;
 } TrailEntry;
 
 typedef struct {
@@ -32,9 +34,13 @@ typedef struct {
   Excerpt excerpt;
   bool is_one_of_several;
   Trail caller;
+  Blame blame; // a place that has one is not shown
 } TrailPlace;
 
 TrailPlace smelt_trail_place(Trail trail);
+
+// Words the failure of the operation at `trail` for its call, and gives the trail to show.
+Trail smelt_apply_blame(Trail trail, value failure);
 
 // That of the call that a frame of any kind waits for.
 Trail smelt_frame_trail(value frame);

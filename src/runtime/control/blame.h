@@ -1,0 +1,23 @@
+// `(< 1 0 'b)` and `(cadr x)` are compiled as several operations, each of which knows only its own
+// name and operands. A Blame, which goes with the place of one, says what call it is a part of, so
+// that its error can be worded for that call.
+#ifndef SMELT_RUNTIME_CONTROL_BLAME_H
+#define SMELT_RUNTIME_CONTROL_BLAME_H
+
+#include "runtime/value.h"
+
+// A positive one is the position in the call of the operation's second operand. A negative one
+// spells a name such as `cadr`: its magnitude is a 1 and then a bit for each letter, 1 for `d`.
+typedef int32_t Blame;
+enum { NO_BLAME = 0 };
+
+// NO_BLAME unless the name is that of a composition of `car` and `cdr`.
+Blame smelt_blame_accessor(const char *name);
+
+// The message as the call would give it, which the caller frees. It is NULL if that is the same.
+char *smelt_blamed_message(const char *message, Blame blame);
+
+// Changes the message of the condition in that way.
+void smelt_blame_condition(value condition, Blame blame);
+
+#endif
