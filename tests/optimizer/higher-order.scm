@@ -35,6 +35,22 @@
 (run composed 2 5) ; expect: -14
 ; ir in composed lacks: closure|cons|\(call
 
+;; The recursion need not test its list first.
+(define (apply-while-true x fs)
+  (cond ((not x) 'stopped) ((null? fs) x) (else (apply-while-true ((car fs) x) (cdr fs)))))
+(define (chained k x) (apply-while-true x (list (lambda (x) (and (> x k) x)) (lambda (x) (* x k)))))
+(run chained 2 5) ; expect: 10
+(run chained 2 1) ; expect: stopped
+; ir in chained lacks: closure|cons|\(call
+
+;; Near miss: a recursion that keeps its whole list would be unrolled without end.
+(define (repeat-first fs x n)
+  (cond ((null? fs) x) ((= n 0) x) (else (repeat-first fs ((car fs) x) (- n 1)))))
+(define (repeated k n) (repeat-first (list (lambda (x) (+ x k)) -) 0 n))
+(run repeated 2 5) ; expect: 10
+; ir after compositions in repeated has 1: \(call
+; ir after compositions in repeated lacks: %=
+
 ;; A top-level definition's closure is known to its callers, whatever it captured.
 (define (adder n) (lambda (x) (+ x n)))
 (define add-some (adder (opaque 5)))

@@ -119,21 +119,32 @@ bool has_compositions(const Program *program) {
   return false;
 }
 
-// Whether the callee starts by asking if a list is empty, and that is a list of procedures made
-// here.
-static bool walks_known_list(Node *call) {
-  const Block *entry = call->function->entry;
-  Node *test = entry->exit->op == OP_BRANCH ? operand(entry->exit, 0) : NULL;
-  if (!test || !(is_primitive(test, PRIMITIVE_is_null) || is_primitive(test, PRIMITIVE_is_pair)))
-    return false;
-  Node *tested = operand(test, 0);
-  if (is_primitive(tested, PRIMITIVE_cdr)) tested = operand(tested, 0);
-  FOR_EACH (parameter, entry->parameters) {
+static bool is_tail_of(Node *node, const Node *list) {
+  return is_primitive(node, PRIMITIVE_cdr) &&
+         (operand(node, 0) == list || is_tail_of(operand(node, 0), list));
+}
+
+// Whether the function, or one inside it, goes on with a tail of the list.
+static bool passes_on_tail(const Function *function, const Node *list) {
+  FOR_EACH (block, function->blocks) {
+    if (!block->exit) continue;
+    FOR_EACH (node, block->body)
+      if (node->op == OP_CLOSURE && passes_on_tail(node->function, list)) return true;
+    FOR_EACH (used, block->exit->operands)
+      if (block->exit->op == OP_CALL && is_tail_of(resolve(used), list)) return true;
+  }
+  return false;
+}
+
+// Whether the callee recurs down a list of procedures that is made here. Each copy of it then gets
+// a shorter list, so the unrolling ends, with the copy that is given the empty list.
+static bool recurs_down_procedures(Node *call) {
+  FOR_EACH (parameter, call->function->entry->parameters) {
     Node *list = operand(call, parameter_index + 1);
-    if (parameter != tested) continue;
-    // The empty list ends an unrolling.
-    if (list->op == OP_CONSTANT) return list->constant == NIL && call->origin->caller;
-    return is_primitive(list, PRIMITIVE_cons) && is_procedure_node(operand(list, 0));
+    bool is_in_sight = list->op == OP_CONSTANT ? list->constant == NIL && call->origin->caller
+                                               : is_primitive(list, PRIMITIVE_cons) &&
+                                                     is_procedure_node(operand(list, 0));
+    if (is_in_sight && passes_on_tail(call->function, parameter)) return true;
   }
   return false;
 }
@@ -143,7 +154,7 @@ static bool is_wanted(const Program *program, const Block *block, Eagerness eage
   const Function *callee = call->function;
   if (callee->is_recursive)
     return eagerness == INLINE_COMPOSITIONS && callee->size <= SIZE_IN_LOOP &&
-           block->function->size < FUNCTION_SIZE_MAX && walks_known_list(call);
+           block->function->size < FUNCTION_SIZE_MAX && recurs_down_procedures(call);
   if (callee->size <= SIZE_TINY) return eagerness != INLINE_NEVER;
   bool may_be_join = callee->is_local && operand(call, 0)->uses > 1;
   switch (eagerness) {
