@@ -23,6 +23,7 @@ bool globalize_closures(Program *program);
 bool turn_escapes_into_returns(Program *program);
 bool uncurry(Program *program);
 // These need a closed program.
+bool settle_tests(Program *program);
 bool thread_jumps(Program *program);
 bool switch_on_constants(Program *program);
 bool switch_on_records(Program *program);
@@ -37,16 +38,13 @@ bool share_operations(Program *program);
 bool erase_wrappers(Program *program);
 bool fuse(Program *program);
 bool hoist_invariants(Program *program);
-bool use_ranges(Program *program);
+bool use_loop_ranges(Program *program);
 bool optimize_nests(Program *program);
 bool extract_kernels(Program *program);
 bool store_fields_raw(Program *program);
 bool refine_by_flow(Program *program);
-bool bound_integers(Program *program);
+bool use_ranges(Program *program);
 bool version_by_type(Program *program);
 bool choose_representations(Program *program);
-
-// The steps that pay for themselves in code that is to be interpreted. It sweeps the program.
-void simplify_cheaply(Program *program);
 
 #endif

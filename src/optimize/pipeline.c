@@ -13,15 +13,17 @@
 #define PASS(schedule, name, function)                                                             \
   { name, function, true, schedule }
 #define FLOW(schedule) PASS(schedule, "flow", refine_by_flow)
+#define CLOSE                                                                                      \
+  { "close", convert_closures, false, ONCE }
 
 // Each of these exposes work for the others.
-#define SIMPLIFY(schedule)                                                                         \
-  PASS(schedule, "simplify", fold_and_inline), PASS(schedule, "contify", contify),                 \
-      PASS(schedule, "aggregates", replace_aggregates)
-#define SIMPLIFY_CLOSED(unbox_name)                                                                \
-  SIMPLIFY(EACH_ROUND), PASS(EACH_ROUND, "switch", switch_on_constants),                           \
+#define SIMPLIFY                                                                                   \
+  PASS(EACH_ROUND, "simplify", fold_and_inline), PASS(EACH_ROUND, "contify", contify),             \
+      PASS(EACH_ROUND, "aggregates", replace_aggregates)
+#define SIMPLIFY_CLOSED                                                                            \
+  SIMPLIFY, PASS(EACH_ROUND, "switch", switch_on_constants),                                       \
       PASS(EACH_ROUND, "thread", thread_jumps), PASS(EACH_ROUND, "arguments", drop_arguments),     \
-      PASS(EACH_ROUND, unbox_name, unbox), PASS(IF_UNCHANGED, "simplify", inline_joins)
+      PASS(EACH_ROUND, "unbox", unbox), PASS(IF_UNCHANGED, "simplify", inline_joins)
 
 const Pass passes[] = {
     // This needs recursions that have not yet become loops.
@@ -35,37 +37,38 @@ const Pass passes[] = {
     PASS(EACH_ROUND, "uncurry", uncurry),
     PASS(IF_CHANGED, "simplify", fold_and_inline),
     PASS(IF_CHANGED, "uncurry", uncurry),
-    SIMPLIFY(EACH_ROUND),
+    SIMPLIFY,
     PASS(EACH_ROUND, "escapes", turn_escapes_into_returns),
     PASS(EACH_ROUND, "globalize", globalize_closures),
     PASS(EACH_ROUND, "hoist", hoist_closed_functions),
     PASS(EACH_ROUND, "specialize", specialize_recursions),
     PASS(IF_UNCHANGED, "simplify", inline_joins),
-    {"close", convert_closures, false, ONCE},
-    SIMPLIFY_CLOSED("unbox"),
-    FLOW(ONCE),
-    SIMPLIFY_CLOSED("unbox"),
 
-    // This needs the code that cannot be reached to be gone. The calls that it makes direct can
-    // then be unboxed in their turn.
+    // The other passes for a closed program find little until flow analysis has run.
+    CLOSE,
+    PASS(EACH_ROUND, "simplify", fold_and_inline),
+    PASS(EACH_ROUND, "unbox", unbox),
     FLOW(ONCE),
+    SIMPLIFY_CLOSED,
+
+    // The calls that this makes direct can then be unboxed in their turn.
     PASS(ONCE, "defunctionalize", defunctionalize),
-    FLOW(ONCE),
+    FLOW(IF_CHANGED),
     PASS(ONCE, "newtypes", erase_wrappers),
-    SIMPLIFY_CLOSED("unbox-again"),
+    SIMPLIFY_CLOSED,
 
     // Fusion works on the loops that build lists, once those are side by side with their consumers,
     // and needs to know what cannot fail.
     PASS(ONCE, "build-lists", build_lists_forwards),
     PASS(ONCE, "machines", merge_machines),
-    SIMPLIFY_CLOSED("unbox-again"),
+    SIMPLIFY_CLOSED,
     FLOW(ONCE),
     PASS(EACH_ROUND, "tidy", fold_only),
-    PASS(ONCE, "ranges", use_ranges),
+    PASS(ONCE, "ranges", use_loop_ranges),
     PASS(EACH_ROUND, "fuse", fuse),
     PASS(IF_CHANGED, "thread", thread_jumps),
     PASS(IF_CHANGED, "tidy", fold_only),
-    PASS(IF_CHANGED, "unbox-again", unbox),
+    PASS(IF_CHANGED, "unbox", unbox),
     PASS(IF_CHANGED, "tidy", fold_only),
     FLOW(IF_CHANGED),
     PASS(IF_CHANGED, "tidy", fold_only),
@@ -75,16 +78,16 @@ const Pass passes[] = {
     PASS(ONCE, "peel", peel_recursions),
     PASS(EACH_ROUND, "tidy", fold_only),
     PASS(EACH_ROUND, "thread", thread_jumps),
-    PASS(EACH_ROUND, "unbox-again", unbox),
+    PASS(EACH_ROUND, "unbox", unbox),
     PASS(ONCE, "invariants", hoist_invariants),
     PASS(ONCE, "share", share_operations),
-    PASS(ONCE, "ranges", use_ranges),
+    PASS(ONCE, "ranges", use_loop_ranges),
     PASS(ONCE, "nests", optimize_nests),
     PASS(EACH_ROUND, "tidy", fold_only),
     PASS(ONCE, "share", share_operations),
     FLOW(ONCE),
-    PASS(ONCE, "intervals", bound_integers),
-    FLOW(ONCE),
+    // No pass after this may move an operation ahead of a test.
+    PASS(ONCE, "ranges", use_ranges),
     PASS(ONCE, "version", version_by_type),
     FLOW(ONCE),
     PASS(EACH_ROUND, "tidy", fold_only),
@@ -97,6 +100,35 @@ const Pass passes[] = {
     PASS(ONCE, "vectorize", extract_kernels),
 };
 const size_t pass_count = sizeof passes / sizeof *passes;
+
+// A script is compiled each time it runs, so it gets only the passes that take little time and
+// remove instructions: every one of those costs a dispatch. A program that calls `eval` links this
+// table, and the linker leaves out the other one with all its passes.
+static const Pass interpreter_passes[] = {
+    PASS(ONCE, "simplify", fold_and_inline_small),
+    PASS(ONCE, "contify", contify),
+    PASS(ONCE, "simplify", fold_and_inline_small),
+    PASS(ONCE, "aggregates", replace_aggregates),
+    PASS(ONCE, "contify", contify),
+    PASS(ONCE, "simplify", fold_and_inline_small),
+    CLOSE,
+    PASS(ONCE, "settle", settle_tests),
+    PASS(ONCE, "thread", thread_jumps),
+    PASS(ONCE, "tidy", fold_only),
+    PASS(ONCE, "switch", switch_on_constants),
+    PASS(ONCE, "share", share_operations),
+};
+
+typedef struct {
+  Program *program;
+  const Pass *rows;
+  size_t count;
+  const PipelineOptions *options;
+  // By row: the moment after the one at which it last started, or 0 if it has not run.
+  Moment *started;
+  // Called, if not NULL, after a pass has changed the program.
+  void (*check)(Program *program, const char *name, const PipelineOptions *options);
+} Run;
 
 static bool is_disabled(const Pass *pass, const PipelineOptions *options) {
   FOR_EACH (name, options->disabled)
@@ -113,8 +145,7 @@ static bool is_dumped(const char *name, size_t next_row, const PipelineOptions *
   return strcmp(options->dump_after, name) == 0;
 }
 
-static void finish_pass(Program *program, const char *name, const PipelineOptions *options) {
-  sweep_program(program);
+static void verify_pass(Program *program, const char *name, const PipelineOptions *options) {
   const char *problem = options->verify ? verify_program(program) : NULL;
   if (!problem) return;
   if (options->dump_after) print_program(stdout, program);
@@ -123,37 +154,69 @@ static void finish_pass(Program *program, const char *name, const PipelineOption
   exit(EXIT_FAILURE);
 }
 
+// Whether the pass, in any of its rows, has already been over the program exactly as it is now.
+static bool has_seen_program(const Run *run, const Pass *pass) {
+  for (size_t row = 0; row < run->count; row++)
+    if (run->rows[row].run == pass->run && run->started[row] > run->program->now) return true;
+  return false;
+}
+
 // Runs the rows from `first` up to `end`, and tells whether any changed something.
-static bool run_rows(Program *program, size_t first, size_t end, const PipelineOptions *options) {
+static bool run_rows(const Run *run, size_t first, size_t end) {
+  Program *program = run->program;
   bool has_changed = false;
-  for (const Pass *pass = &passes[first]; pass < &passes[end]; pass++) {
-    if (is_disabled(pass, options) || pass->schedule == (has_changed ? IF_UNCHANGED : IF_CHANGED))
+  for (size_t row = first; row < end; row++) {
+    const Pass *pass = &run->rows[row];
+    if (is_disabled(pass, run->options) ||
+        pass->schedule == (has_changed ? IF_UNCHANGED : IF_CHANGED) || has_seen_program(run, pass))
       continue;
     Moment start = program->now;
+    run->started[row] = start + 1;
     has_changed |= pass->run(program);
     // A pass may have only prepared for a change that it then did not make.
-    if (program->now > start) finish_pass(program, pass->name, options);
+    if (program->now == start) continue;
+    sweep_program(program);
+    if (run->check) run->check(program, pass->name, run->options);
   }
   return has_changed;
 }
 
-void run_pipeline(Program *program, const PipelineOptions *options) {
+// Runs the stage that starts at this row, and returns the row after it.
+static size_t run_stage(const Run *run, size_t first) {
   // A large program gets fewer rounds, since the last ones find little.
   enum { ROUNDS_MIN = 2, ROUNDS_MAX = 60, ROUND_WORK = 160000 };
-  finish_pass(program, "lower", options);
+  bool repeats = run->rows[first].schedule == EACH_ROUND;
+  size_t end = first + 1;
+  while (end < run->count && run->rows[end].schedule != ONCE &&
+         (repeats || run->rows[end].schedule != EACH_ROUND))
+    end++;
+  unsigned rounds =
+      repeats ? ROUNDS_MIN + ROUND_WORK / (run->program->original_size + ROUND_WORK / ROUNDS_MAX)
+              : 1;
+  while (rounds-- && run_rows(run, first, end)) continue;
+  return end;
+}
+
+void run_pipeline(Program *program, const PipelineOptions *options) {
+  Moment started[sizeof passes / sizeof *passes] = {0};
+  const Run run = {program, passes, pass_count, options, started, verify_pass};
+  sweep_program(program);
+  verify_pass(program, "lower", options);
   refuel_inlining(program);
   if (options->findings) open_journal(program);
   if (is_dumped("lower", 0, options)) print_program(stdout, program);
-  for (size_t first = 0, end = 1; first < pass_count; first = end++) {
-    while (passes[first].schedule != ONCE && end < pass_count && passes[end].schedule != ONCE)
-      end++;
-    unsigned rounds =
-        passes[first].schedule != ONCE
-            ? ROUNDS_MIN + ROUND_WORK / (program->original_size + ROUND_WORK / ROUNDS_MAX)
-            : 1;
-    while (rounds-- && run_rows(program, first, end, options)) continue;
-    for (size_t row = first; row < end; row++)
+  for (size_t row = 0; row < pass_count;)
+    for (size_t end = run_stage(&run, row); row < end; row++)
       if (is_dumped(passes[row].name, row + 1, options)) print_program(stdout, program);
-  }
   if (options->findings) *options->findings = read_journal(program);
+}
+
+void run_interpreter_pipeline(Program *program, bool simplifies) {
+  enum { COUNT = sizeof interpreter_passes / sizeof *interpreter_passes };
+  Moment started[COUNT] = {0};
+  const PipelineOptions options = {.disabled = {(const char *[]){"all"}, !simplifies, 0}};
+  const Run run = {program, interpreter_passes, COUNT, &options, started, NULL};
+  sweep_program(program);
+  if (simplifies) refuel_inlining(program);
+  for (size_t row = 0; row < COUNT;) row = run_stage(&run, row);
 }

@@ -1,15 +1,16 @@
-// The table of passes, and running it.
+// The tables of passes, for the compiler and for the interpreter, and running them.
 #ifndef SMELT_OPTIMIZE_PIPELINE_H
 #define SMELT_OPTIMIZE_PIPELINE_H
 
 #include "ir/ir.h"
 #include "report/finding.h"
 
-// Consecutive rows that are not ONCE make a round, which is repeated while it changes something.
+// The rows fall into stages. A ONCE row starts a stage that runs once. An EACH_ROUND row after that
+// starts a stage that is repeated, in rounds, for as long as it changes something.
 typedef enum {
   ONCE,
   EACH_ROUND,
-  IF_UNCHANGED, // only if the rows before it in the round have changed nothing
+  IF_UNCHANGED, // only if the rows before it in the stage have changed nothing
   IF_CHANGED,   // only if they have
 } Schedule;
 
@@ -20,7 +21,7 @@ typedef struct {
   Schedule schedule;
 } Pass;
 
-// In order. A pass may have several rows.
+// The compiler's, in order. A pass may have several rows.
 extern const Pass passes[];
 extern const size_t pass_count;
 
@@ -33,5 +34,7 @@ typedef struct {
 
 // Dumps go to standard output.
 void run_pipeline(Program *program, const PipelineOptions *options);
+// Afterwards the program is closed and swept. Unless it `simplifies`, no optional pass runs.
+void run_interpreter_pipeline(Program *program, bool simplifies);
 
 #endif

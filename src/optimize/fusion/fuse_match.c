@@ -206,7 +206,7 @@ static Counting sweeping_loop(Pipe *pipe, Loops loops, const Node *access) {
                   counting.induction.parameter == access->operands.items[1] &&
                   counting.induction.start == constant_node(pipe->program, make_fixnum(0)) &&
                   counting.bound == pipe->container->operands.items[0] &&
-                  (counting.relation == WHILE_BELOW || counting.relation == WHILE_DIFFERENT) &&
+                  (counting.relation == IS_BELOW || counting.relation == IS_DIFFERENT) &&
                   dominates(counting.onward, access->block) &&
                   counting.out->predecessors.count == 1 &&
                   !can_repeat(pipe, access->block, loop->head) &&

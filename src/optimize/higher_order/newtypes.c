@@ -61,8 +61,19 @@ static void find_needed(Flow *flow, Map *needed, const Block *block) {
                               : summary_of(flow, caller)->result.type);
 }
 
+// Most programs have no such record, and need not pay for a flow analysis.
+static bool makes_wrapper(const Program *program) {
+  FOR_EACH (function, program->functions)
+    FOR_EACH (block, function->blocks)
+      FOR_EACH (node, block->body)
+        if (is_primitive(node, PRIMITIVE_smelt_record) &&
+            is_wrapper(node->operands.items[0]->constant))
+          return true;
+  return false;
+}
+
 bool erase_wrappers(Program *program) {
-  if (!program->uses_primitive[PRIMITIVE_smelt_record]) return false;
+  if (!program->uses_primitive[PRIMITIVE_smelt_record] || !makes_wrapper(program)) return false;
   Flow *flow = analyze_flow(program);
   Map needed = {0};
   FOR_EACH (function, program->functions)

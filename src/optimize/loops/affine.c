@@ -104,9 +104,7 @@ static Polynomial *induction_polynomial(Nest *nest, Node *parameter) {
 
 static Polynomial *derive(Nest *nest, Node *node) {
   if (node->op == OP_PARAMETER) return induction_polynomial(nest, node);
-  PrimitiveId id = node->op != OP_PRIMITIVE      ? NO_PRIMITIVE
-                   : node->primitive->on_fixnums ? node->primitive->on_fixnums
-                                                 : node->primitive->id;
+  PrimitiveId id = fixnum_form(node);
   if (id != PRIMITIVE_fixnum_add && id != PRIMITIVE_fixnum_subtract &&
       id != PRIMITIVE_fixnum_multiply && id != PRIMITIVE_fixnum_negate)
     return NULL;

@@ -2,11 +2,6 @@
 
 #include "ir/graph.h"
 
-// Whether it is the generic primitive, or its fixnum form.
-static bool does(const Node *node, PrimitiveId generic) {
-  return is_primitive(node, generic) || is_primitive(node, primitives[generic].on_fixnums);
-}
-
 Induction find_induction(Arena *arena, const Loop *loop, Node *parameter) {
   Induction induction = {.parameter = parameter};
   size_t place = 0;
@@ -16,8 +11,8 @@ Induction find_induction(Arena *arena, const Loop *loop, Node *parameter) {
   induction.start = loop->head->dominator->exit->operands.items[place];
   FOR_EACH (latch, loop->latches) {
     Node *next = latch->exit->op == OP_JUMP ? latch->exit->operands.items[place] : parameter;
-    bool subtracts = does(next, PRIMITIVE_smelt_subtract);
-    if (!subtracts && !does(next, PRIMITIVE_smelt_add)) return (Induction){0};
+    bool subtracts = fixnum_form(next) == PRIMITIVE_fixnum_subtract;
+    if (!subtracts && fixnum_form(next) != PRIMITIVE_fixnum_add) return (Induction){0};
     bool is_swapped = !subtracts && next->operands.items[1] == parameter;
     Node *step = next->operands.items[!is_swapped];
     if (next->operands.items[is_swapped] != parameter || loop_contains(loop, step->block) ||
@@ -34,31 +29,6 @@ int64_t constant_step(const Induction *induction) {
   if (!induction->parameter || !is_fixnum_constant(induction->step)) return 0;
   return induction->subtracts ? -fixnum_value(induction->step->constant)
                               : fixnum_value(induction->step->constant);
-}
-
-enum { NEVER_COUNTS = -1 };
-
-// What the first operand is to the second, or to zero, if the test holds and if it does not.
-static const struct {
-  PrimitiveId test;
-  int if_true, if_false;
-} comparisons[] = {
-    {PRIMITIVE_smelt_less, WHILE_BELOW, WHILE_AT_LEAST},
-    {PRIMITIVE_smelt_is_negative, WHILE_BELOW, WHILE_AT_LEAST},
-    {PRIMITIVE_smelt_at_most, WHILE_AT_MOST, WHILE_ABOVE},
-    {PRIMITIVE_smelt_greater, WHILE_ABOVE, WHILE_AT_MOST},
-    {PRIMITIVE_smelt_is_positive, WHILE_ABOVE, WHILE_AT_MOST},
-    {PRIMITIVE_smelt_at_least, WHILE_AT_LEAST, WHILE_BELOW},
-    {PRIMITIVE_smelt_equal_numbers, NEVER_COUNTS, WHILE_DIFFERENT},
-    {PRIMITIVE_smelt_is_zero, NEVER_COUNTS, WHILE_DIFFERENT},
-    {PRIMITIVE_is_eq, NEVER_COUNTS, WHILE_DIFFERENT},
-};
-
-static int relation_of(const Node *test, bool holds) {
-  for (size_t index = 0; index < sizeof comparisons / sizeof *comparisons; index++)
-    if (test->primitive && does(test, comparisons[index].test))
-      return holds ? comparisons[index].if_true : comparisons[index].if_false;
-  return NEVER_COUNTS;
 }
 
 static bool find_counter(Arena *arena, const Loop *loop, Node *tested, Counting *counting) {
@@ -81,27 +51,21 @@ static bool is_on_every_trip(const Loop *loop, const Block *block) {
 }
 
 Counting find_counting(Program *program, Arena *arena, const Loop *loop) {
-  static const Relation mirrored[] = {WHILE_ABOVE, WHILE_AT_LEAST, WHILE_BELOW, WHILE_AT_MOST,
-                                      WHILE_DIFFERENT};
   FOR_EACH (block, loop->blocks) {
     if (block->exit->op != OP_BRANCH || !is_on_every_trip(loop, block)) continue;
     bool holds = loop_contains(loop, block->targets.items[0]);
     Counting counting = {.testing = block,
                          .onward = block->targets.items[!holds],
                          .out = block->targets.items[holds]};
-    const Node *test = block->exit->operands.items[0];
-    int relation = relation_of(test, holds);
-    if (relation == NEVER_COUNTS || loop_contains(loop, counting.out) ||
+    Comparison comparison = read_comparison(program, block->exit->operands.items[0], holds);
+    if (!comparison.left || comparison.relation == IS_EQUAL || loop_contains(loop, counting.out) ||
         counting.onward->predecessors.count != 1)
       continue;
-    Node *sides[] = {test->operands.items[0], test->operands.count == 2
-                                                  ? test->operands.items[1]
-                                                  : constant_node(program, make_fixnum(0))};
-    for (size_t side = 0; side < 2; side++) {
-      counting.bound = sides[!side];
-      counting.relation = side ? mirrored[relation] : (Relation)relation;
+    for (size_t side = 0; side < 2; side++, comparison = mirror_comparison(comparison)) {
+      counting.bound = comparison.right;
+      counting.relation = comparison.relation;
       if (!loop_contains(loop, counting.bound->block) &&
-          find_counter(arena, loop, sides[side], &counting))
+          find_counter(arena, loop, comparison.left, &counting))
         return counting;
     }
   }

@@ -4,6 +4,7 @@
 #define SMELT_OPTIMIZE_LOOPS_INDUCTION_H
 
 #include "optimize/loops/loop.h"
+#include "optimize/numbers/comparison.h"
 
 // A parameter of a loop's head, to which every trip adds the same invariant.
 typedef struct {
@@ -15,12 +16,10 @@ typedef struct {
 
 Induction find_induction(Arena *arena, const Loop *loop, Node *parameter);
 
-typedef enum { WHILE_BELOW, WHILE_AT_MOST, WHILE_ABOVE, WHILE_AT_LEAST, WHILE_DIFFERENT } Relation;
-
 // A test that every trip makes, of an induction variable against an invariant.
 typedef struct {
   Induction induction; // its parameter is NULL if the loop has no such test
-  Relation relation;
+  Relation relation;   // of the variable to the bound, while the loop goes on
   Node *bound;
   bool tests_next; // it is the incremented value that is tested
   Block *testing;

@@ -61,8 +61,7 @@ static Answer steps_evenly(Nest *nest, const Node *node, int outer) {
   Relation relation = inner->counting.relation;
   const Polynomial *row =
       multiply_polynomials(nest, along, multiply_polynomials(nest, inner->distance, inner->step));
-  if (relation == WHILE_AT_MOST || relation == WHILE_AT_LEAST)
-    row = add_polynomials(nest, row, along, 1);
+  if (relation == IS_AT_MOST || relation == IS_AT_LEAST) row = add_polynomials(nest, row, along, 1);
   const Polynomial *gap = add_polynomials(nest, across, row, -1);
   return !is_constant(gap) ? ANSWER_MAYBE : gap->terms.count ? ANSWER_NO : ANSWER_YES;
 }

@@ -64,6 +64,17 @@ static bool find_accesses(NestPlan *plan) {
   return true;
 }
 
+// Even without a check to remove, the copy has a plainer index and a plainer count, which collapse
+// and vector instructions need. It cannot improve on a counter that stops short of its bound.
+static bool gains_from_copy(const Nest *nest, const Node *access) {
+  const Node *index = access->operands.items[1];
+  bool reaches_bound = false;
+  FOR_EACH (level, nest->levels)
+    reaches_bound |=
+        level.counting.induction.parameter == index && level.counting.relation == IS_AT_MOST;
+  return !(access->proven & PROVEN_IN_RANGE) || index->op == OP_PRIMITIVE || reaches_bound;
+}
+
 // Whether the checks that would go are enough of the nest to pay for a copy of it.
 static bool is_worthwhile(NestPlan *plan, size_t size) {
   enum { OPERATIONS_PER_CHECK_MAX = 14 };
@@ -72,7 +83,7 @@ static bool is_worthwhile(NestPlan *plan, size_t size) {
   // else.
   bool is_outermost_used = false;
   FOR_EACH (access, plan->accesses) {
-    checks += !(access->proven & PROVEN_IN_RANGE);
+    checks += gains_from_copy(&plan->nest, access);
     const Polynomial *index = polynomial_of(&plan->nest, access->operands.items[1], access->block);
     is_outermost_used |= coefficient_of(&plan->nest, index, 0)->terms.count > 0;
   }

@@ -71,20 +71,20 @@ static Node *count_trips(Rewriting *rewriting, const Level *level, unsigned bits
   Node *one = number(rewriting, 1);
   Node *distance = evaluate(rewriting, level->distance);
   Node *step = evaluate(rewriting, level->step);
-  if (relation == WHILE_ABOVE || relation == WHILE_AT_LEAST ||
-      (relation == WHILE_DIFFERENT &&
+  if (relation == IS_ABOVE || relation == IS_AT_LEAST ||
+      (relation == IS_DIFFERENT &&
        (constant_step(&level->counting.induction) ? constant_step(&level->counting.induction) < 0
                                                   : level->counting.induction.subtracts))) {
     distance = before(rewriting, PRIMITIVE_fixnum_subtract, zero, distance);
     step = before(rewriting, PRIMITIVE_fixnum_subtract, zero, step);
   }
-  if (relation == WHILE_AT_MOST || relation == WHILE_AT_LEAST)
+  if (relation == IS_AT_MOST || relation == IS_AT_LEAST)
     distance = before(rewriting, PRIMITIVE_fixnum_add, distance, one);
   require_less(rewriting, zero, step);
   require_less(rewriting, zero, distance);
   Node *count = distance;
   if (labs(constant_step(&level->counting.induction)) != 1) {
-    if (relation == WHILE_DIFFERENT)
+    if (relation == IS_DIFFERENT)
       require(rewriting, before(rewriting, PRIMITIVE_fixnum_divides_exactly, distance, step),
               rewriting->fallback);
     Node *whole_steps = before(rewriting, PRIMITIVE_fixnum_quotient,
@@ -269,6 +269,7 @@ bool optimize_nests(Program *program) {
   // Each costs a copy of its code.
   enum { NESTS_MIN = 60, OPERATIONS_PER_EXTRA = 500 };
   unsigned budget = NESTS_MIN + program->original_size / OPERATIONS_PER_EXTRA;
+  Moment start = program->now;
   FOR_EACH (function, program->functions) {
     Arena arena = {0};
     add_preheaders(program, function);
@@ -282,5 +283,5 @@ bool optimize_nests(Program *program) {
     if (has_changed) repair_definitions(program, function);
     arena_free(&arena);
   }
-  return true;
+  return program->now > start;
 }
