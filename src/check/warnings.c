@@ -1,7 +1,7 @@
 #include "check/warnings.h"
 
 #include "check/checker.h"
-#include "expand/unbound.h"
+#include "expand/errors.h"
 #include "runtime/text/symbol.h"
 #include "syntax/diagnostic.h"
 
@@ -45,7 +45,7 @@ static void describe_warning(Arena *arena, const Expression *call, const Failure
 }
 
 void print_warnings(const CoreProgram *program) {
-  warn_of_unbound_names(program->expander);
+  print_expander_warnings(program->expander);
   Arena arena = {0};
   Walk walk = {.checker.arena = &arena};
   find_definitions(&walk.checker, program->forms);

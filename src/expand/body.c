@@ -180,13 +180,14 @@ static Expression *expand_pending(Pending *pending) {
   return pending->expression;
 }
 
-Expression *expand_body(SyntaxOrigin origin, Syntaxes forms, Scope *scope) {
+static Expression *expand_local_forms(SyntaxOrigin origin, Syntaxes forms, Scope *scope,
+                                      bool needs_value) {
   Arena *arena = scope->pool->arena;
   Body body = {.scope = new_scope(scope)};
   scan_forms(&body, forms);
   size_t bound_count = body.pending.count;
   while (bound_count > 0 && !body.pending.items[bound_count - 1]->variable) bound_count--;
-  if (bound_count > 0 && bound_count == body.pending.count)
+  if (needs_value && bound_count > 0 && bound_count == body.pending.count)
     report_error(scope->expander, LAST(body.pending)->form.origin.position,
                  "a body must end with an expression, not a definition");
 
@@ -202,6 +203,14 @@ Expression *expand_body(SyntaxOrigin origin, Syntaxes forms, Scope *scope) {
   }
   letrec.letrec.body = core_sequence(origin, sequence);
   return bound_count ? core_expression(origin, letrec) : letrec.letrec.body;
+}
+
+Expression *expand_body(SyntaxOrigin origin, Syntaxes forms, Scope *scope) {
+  return expand_local_forms(origin, forms, scope, true);
+}
+
+Expression *expand_syntax_body(SyntaxOrigin origin, Syntaxes forms, Scope *scope) {
+  return expand_local_forms(origin, forms, scope, false);
 }
 
 static void add_top_level_form(Expressions *forms, Pending *pending) {

@@ -51,6 +51,9 @@ void add_initializer(Body *body, const Form *form, Variable *variable, Expressio
 // Both passes over the body of a lambda, in a new scope inside `scope`.
 Expression *expand_body(SyntaxOrigin origin, Syntaxes forms, Scope *scope);
 
+// The same for `let-syntax`, whose body may end with a definition. Its value is then unspecified.
+Expression *expand_syntax_body(SyntaxOrigin origin, Syntaxes forms, Scope *scope);
+
 // The second pass over a top level. A built-in library has no forms: it waits for
 // `built_in_definition`.
 Expressions finish_top_level(Body *body);

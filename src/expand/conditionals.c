@@ -1,6 +1,7 @@
 // `if` and the forms derived from it. A chain of tests is built from left to right, by filling the
 // hole that the previous test left, so its length costs no stack.
 #include "expand/build.h"
+#include "expand/errors.h"
 #include "expand/expression.h"
 #include "syntax/diagnostic.h"
 
@@ -60,9 +61,6 @@ Expression *expand_or(const Form *form) {
 static bool is_else_clause(const Form *form, size_t index, Syntaxes parts) {
   if (!is_keyword(parts.items[0], form->scope, FORM_else)) return false;
   const Syntax *clause = form->operands.items[index];
-  if (index + 1 < form->operands.count)
-    syntax_error(clause->position, "the else clause of %s must be its last",
-                 form->special_form->name);
   if (parts.count < 2) malformed_form(form, clause);
   return true;
 }
@@ -83,6 +81,8 @@ Expression *expand_cond(const Form *form) {
     SyntaxOrigin origin = origin_of(form->operands.items[index], scope);
     Syntaxes parts = list_in_form(form, form->operands.items[index], 1, MANY);
     if (is_else_clause(form, index, parts)) {
+      if (index + 1 < form->operands.count)
+        syntax_error(origin.position, "the else clause of cond must be its last");
       *hole = expand_sequence(origin, syntaxes_after(parts, 1), scope);
       return result;
     }
@@ -128,6 +128,9 @@ Expression *expand_case(const Form *form) {
         receiver ? core_call(origin, receiver, EXPRESSIONS(origin, core_reference(origin, key)))
                  : expand_sequence(origin, syntaxes_after(parts, 1), scope);
     if (is_else_clause(form, index, parts)) {
+      if (index + 1 < form->operands.count)
+        keep_warning(scope->expander, origin.position,
+                     "the else clause of case is not its last, so those after it never run");
       *hole = body;
       return result;
     }

@@ -2,10 +2,11 @@
 
 #include "expand/branches.h"
 #include "expand/build.h"
+#include "expand/unbound.h"
 
 #include <string.h>
 
-enum { ERRORS_MAX = 20 };
+enum { ERRORS_MAX = 20, WARNINGS_MAX = 100 };
 
 static const void *key_for(Position position) { return (const void *)(uintptr_t)position.offset; }
 
@@ -82,6 +83,17 @@ void report_error(Expander *expander, Position position, const char *message) {
   keep_or_stop(expander, &diagnostic);
 }
 
+void keep_warning(Expander *expander, Position position, const char *message) {
+  if (expander->is_evaluator || expander->warnings.count == WARNINGS_MAX) return;
+  FOR_EACH (earlier, expander->warnings)
+    if (earlier->position.offset == position.offset && strcmp(earlier->message, message) == 0)
+      return;
+  Diagnostic *warning = NEW(expander->pool.arena, Diagnostic);
+  describe_error(warning, position, "%s", message);
+  add_macro_note(expander, warning);
+  PUSH(expander->pool.arena, expander->warnings, warning);
+}
+
 void abandon_form(void) { raise_diagnostic(&(Diagnostic){.is_silent = true}); }
 void stop_expanding(void) { raise_diagnostic(&(Diagnostic){.is_fatal = true, .is_silent = true}); }
 
@@ -104,4 +116,9 @@ void print_errors(Expander *expander) {
     if (error->position.offset) print_diagnostic(error);
   FOR_EACH (error, expander->errors)
     if (!error->position.offset) print_diagnostic(error);
+}
+
+void print_expander_warnings(Expander *expander) {
+  FOR_EACH (warning, expander->warnings) print_warning(warning);
+  warn_of_unbound_names(expander);
 }

@@ -19,6 +19,9 @@ void report_error(Expander *expander, Position position, const char *message);
 // Keeps an error that has been caught.
 void keep_error(Expander *expander, const Diagnostic *diagnostic);
 
+// For a mistake that other systems let pass, and that has a plain meaning. The evaluator drops it.
+void keep_warning(Expander *expander, Position position, const char *message);
+
 // These leave a form, or the whole program, for the sake of an error that has been kept.
 _Noreturn void abandon_form(void);
 _Noreturn void stop_expanding(void);
@@ -37,5 +40,8 @@ void add_macro_note(const Expander *expander, Diagnostic *diagnostic);
 
 // Prints those that were kept, in the order of the text.
 void print_errors(Expander *expander);
+
+// Prints those that were kept, and those about unbound names.
+void print_expander_warnings(Expander *expander);
 
 #endif

@@ -101,6 +101,7 @@ static void expand_forms(void *context) {
   Body body = {.scope = request->scope};
   ARRAY(size_t) starts = {0};
   FOR_EACH (form, request->forms) {
+    open_if_load(request->scope, form);
     PUSH(arena, starts, body.pending.count);
     scan_forms(&body, (Syntaxes){&form, 1, 1});
   }
@@ -171,6 +172,7 @@ static void defer_expansion(void *context) {
   value text =
       checked_result(origin, smelt_bytevector_from((const uint8_t *)source->text, source->length));
   request->expander->declarations.count = request->expander->mentions.count = 0;
+  request->expander->warnings.count = 0;
   request->starts = (Map){0};
   request->expanded = EXPRESSIONS(origin, core_call(origin, run,
                                                     EXPRESSIONS(origin, core_constant(origin, path),
@@ -217,7 +219,7 @@ static bool expand_request(Request *request) {
     return run_expander(expander, defer_expansion, request);
   }
   print_errors(expander);
-  warn_of_unbound_names(expander);
+  print_expander_warnings(expander);
   return false;
 }
 

@@ -44,7 +44,7 @@ typedef struct Expander {
 
   // For going on after an error (errors.h).
   bool recovers;
-  ARRAY(Diagnostic *) errors;
+  ARRAY(Diagnostic *) errors, warnings;
   bool has_faulty_library; // it has been kept, with parts missing
   Map excused;             // the symbols not to be reported as unbound, and where they were met
   Map macro_uses;          // by position

@@ -1,5 +1,6 @@
 // Import sets.
 #include "expand/body.h"
+#include "expand/errors.h"
 #include "expand/library.h"
 #include "expand/macro.h"
 #include "expand/spelling.h"
@@ -154,7 +155,7 @@ static const Macro ambiguous_macro = {.transform = reject_ambiguous_name, .takes
 static Binding ambiguous = {BINDING_MACRO, .macro = &ambiguous_macro};
 
 static bool is_built_in_procedure(const Binding *binding) {
-  return binding == &ambiguous ||
+  return binding == &ambiguous || binding->kind == BINDING_PRIMITIVE ||
          (binding->kind == BINDING_VARIABLE && binding->variable->is_built_in);
 }
 
@@ -166,16 +167,23 @@ static const char *preferred_library(const char *name) {
              : NULL;
 }
 
-// Some SRFIs disagree on a few names, and must be usable together all the same.
+// The later import wins, as it does in the systems that most libraries were written for. Some SRFIs
+// disagree on a few names, and must be usable together all the same, in any order.
 static Binding *resolve_conflict(const Scope *scope, Export export, Binding *earlier,
                                  const Syntax *set) {
   Binding *later = settle_binding(export.binding);
   earlier = settle_binding(earlier);
   if (earlier == later || is_empty_export(earlier)) return later;
-  if (!is_built_in_procedure(earlier) || !is_built_in_procedure(later) ||
-      scope->top_level->is_built_in)
+  if (scope->top_level->is_built_in)
     syntax_error(set->position, "%s is imported twice, with different meanings",
                  name_text(export.name));
+  if (!is_built_in_procedure(earlier) || !is_built_in_procedure(later)) {
+    keep_warning(scope->expander, set->position,
+                 arena_format(scope->pool->arena,
+                              "%s is imported twice, with different meanings; this one holds",
+                              name_text(export.name)));
+    return later;
+  }
   const char *path = preferred_library(name_text(export.name));
   if (!path) return &ambiguous;
   const Library *standard = find_built_in_library(scope->expander, path, set->position);

@@ -106,7 +106,7 @@ static Expression *expand_with_keywords(const Form *form, bool is_recursive) {
     bind_identifier(scope, name,
                     evaluate_transformer(name, parts.items[1], is_recursive ? scope : form->scope));
   }
-  return expand_body(form->origin, syntaxes_after(form->operands, 1), scope);
+  return expand_syntax_body(form->origin, syntaxes_after(form->operands, 1), scope);
 }
 
 Expression *expand_let_syntax(const Form *form) { return expand_with_keywords(form, false); }

@@ -21,10 +21,23 @@ bool needs_open_top_level(const Name *name, Syntax *call) {
   return !call || !syntax_tail(call->rest, &count) || count != 2;
 }
 
-void open_top_level(const Scope *scope, Position position) {
-  if (!scope->top_level->can_open) return;
-  scope->expander->opener = position;
+static _Noreturn void open_program(Expander *expander, Position position) {
+  expander->opener = position;
   stop_expanding();
+}
+
+void open_top_level(const Scope *scope, Position position) {
+  if (scope->top_level->can_open) open_program(scope->expander, position);
+}
+
+void open_if_load(Scope *scope, Syntax *form) {
+  size_t count = 0;
+  if (!is_syntax_pair(form) || !is_spelled(form->first, "load") ||
+      !syntax_tail(form->rest, &count) || count != 1)
+    return;
+  const Binding *binding = binding_of(form->first, scope);
+  if (binding && binding->kind == BINDING_VARIABLE && binding->variable->is_built_in)
+    open_program(scope->expander, form->first->position);
 }
 
 // The standard libraries that are not listed add no name to those of (scheme r5rs).

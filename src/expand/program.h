@@ -22,4 +22,8 @@ bool needs_open_top_level(const Name *name, Syntax *call);
 // then expanded form by form as it runs. The position is that of the reason.
 void open_top_level(const Scope *scope, Position position);
 
+// The same for any program, even one with an `import`, if this form of its top level loads a file
+// into the interaction environment. Such a file is meant as a part of the program.
+void open_if_load(Scope *scope, Syntax *form);
+
 #endif

@@ -1,12 +1,13 @@
 // The transformer `syntax-rules`.
 #include "expand/advice.h"
+#include "expand/errors.h"
 #include "expand/macro.h"
 #include "expand/template.h"
 #include "syntax/diagnostic.h"
 
 typedef struct {
   const Pattern *operands;
-  const Template *template;
+  const Template *template; // NULL if the rule has several
 } Rule;
 
 typedef struct {
@@ -32,9 +33,13 @@ static Syntax *apply_rules(const Macro *macro, Syntax *use, Scope *scope, Mark *
   const SyntaxRules *rules = (const SyntaxRules *)macro;
   Syntax **matches = NEW_ARRAY(scope->pool->arena, Syntax *, rules->most_variables);
   spend_work(scope->expander, rules->most_variables * WORK_TO_MAKE, use->position);
-  FOR_EACH (rule, rules->rules)
-    if (match_pattern(rule.operands, use->rest, scope, matches))
-      return instantiate_template(rule.template, matches, use, scope, mark);
+  FOR_EACH (rule, rules->rules) {
+    if (!match_pattern(rule.operands, use->rest, scope, matches)) continue;
+    if (!rule.template)
+      syntax_error(use->position, "this use of %s matches a rule that has more than one template",
+                   name_text(use->first->name));
+    return instantiate_template(rule.template, matches, use, scope, mark);
+  }
   syntax_error(use->position, "no rule of the macro %s matches this use%s",
                name_text(use->first->name), explain_mismatch(rules, use, scope));
 }
@@ -54,12 +59,18 @@ Macro *make_syntax_rules(const Form *form) {
   rules->macro = (Macro){.scope = form->scope, .transform = apply_rules};
   operands = syntaxes_after(operands, 1);
   FOR_EACH (operand, operands) {
-    Syntaxes parts = list_in_form(form, operand, 2, 2);
+    Syntaxes parts = list_in_form(form, operand, 2, MANY);
     if (!is_syntax_pair(parts.items[0]))
       syntax_error(parts.items[0]->position, "a pattern must be a list that starts with a keyword");
     PatternVariables variables = {0};
     const Pattern *pattern = compile_pattern(&notation, parts.items[0]->rest, &variables);
-    const Template *template = compile_template(&notation, parts.items[1], &variables);
+    // Like an unbound name, a faulty rule stops only the programs that need it.
+    const Template *template = NULL;
+    if (parts.count == 2)
+      template = compile_template(&notation, parts.items[1], &variables);
+    else
+      keep_warning(form->scope->expander, operand->position,
+                   "this rule has more than one template, so a use that matches it is an error");
     FOR_EACH (variable, variables.by_index)
       if (is_spelled(variable->identifier, "...")) rules->false_ellipsis = variable->identifier;
     PUSH(arena, rules->rules, (Rule){pattern, template});

@@ -114,6 +114,19 @@ class Warnings(Workspace):
             ["7:17: warning: this call will fail: car: argument 1 must be a pair, got 5"],
         )
 
+    def test_mistakes_that_other_systems_let_pass(self) -> None:
+        for form, message in [
+            ("(case unknown (else 1) ((1) 2))", "7:15: warning: the else clause of case is not"),
+            ("(let-syntax ((m (syntax-rules () ((_) 1 2)))) 3)", "7:34: warning: this rule has"),
+        ]:
+            (warning,) = self.warnings(form)
+            self.assertIn(message, warning)
+        self.write("main.scm", "(import (scheme base) (rename (scheme write) (write when)))")
+        self.assertEqual(
+            headings(self.smelt("check", "main.scm")),
+            ["1:23: warning: when is imported twice, with different meanings; this one holds"],
+        )
+
     def test_only_check_and_build_warn(self) -> None:
         self.write("main.scm", '(define (f) (car 5))\n(display "hello")')
         built = self.smelt("build", "main.scm")

@@ -1,2 +1,3 @@
 (import (scheme base) (rename (scheme write) (display car)))
-; compile-error: 1:23: car is imported twice, with different meanings
+(car '(1))
+; compile-error: 2:2: car is imported twice, with different meanings
