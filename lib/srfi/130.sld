@@ -166,7 +166,8 @@
 
     (define (without-empty-first words) (if (string-null? (car words)) (cdr words) words))
 
-    (define (grammar? object) (memq object '(infix strict-infix prefix suffix)))
+    ;; Where `string-split` is older than the SRFI, #t asks it to keep empty words, as `infix` does.
+    (define (grammar? object) (memq object '(infix strict-infix prefix suffix #t)))
 
     (define string-split
       (case-lambda

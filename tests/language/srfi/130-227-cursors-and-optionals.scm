@@ -33,6 +33,7 @@
       (string-split "abc" "") (string-split "a--b--c" "--" 'infix 1) (string-split "" ",")
       (string-split "a,b,c" "," 'infix #f 2 5))
 ; expect: (("a" "" "b" "") ("a" "") ("" "a") ("a" "b" "c") ("a" "b--c") () ("b" "c"))
+(show (string-split "a,,b" "," #t)) ; expect: (("a" "" "b"))
 (show-error (string-split "" "," 'strict-infix))
 ; expect: string-split: argument 1 must be a string that is not empty, got ""
 (show (string-cursor>? (string-cursor-next text end) end)
