@@ -41,7 +41,7 @@
                 make-equal-hash-table make-initialized-vector make-strong-eqv-hash-table ormap put
                 put-coercion reduce-left rest sort sort! string-head string-search-all
                 string-search-forward string-tail sublist subvector symbol-append symbol<?
-                vector-grow vector-head vector-tail)
+                vector-grow vector-head vector-tail assp)
           (only (smelt private classic streams) cons-stream list->stream stream stream->list
                 stream-append stream-car stream-cdr stream-filter stream-for-each stream-head
                 stream-length stream-map stream-pair? stream-ref stream-tail))
@@ -74,6 +74,8 @@
           time true truncate->exact unbox unfold unsyntax unsyntax-splicing use-modules
           user-initial-environment vector-grow vector-head vector-tail void with-output-to-string
           with-syntax without-interrupts write-line zip (rename 1+ add1) (rename 1+ inc)
+          assp (rename any exists) (rename every for-all) (rename find-tail memp)
+          (rename remove remp) (rename delq remq)
           (rename -1+ 1-) (rename -1+ dec) (rename -1+ sub1)
           (rename call/cc call-with-escape-continuation) (rename cons* list*)
           (rename define define-integrable) (rename fold foldl) (rename fold-right foldr)

@@ -29,9 +29,11 @@
 
     (define (syntax->datum form) (map-identifiers %identifier->symbol form))
 
-    (define (datum->syntax model datum)
-      (check-identifier 'datum->syntax 1 model)
-      (map-identifiers (lambda (symbol) (%rename-like model symbol)) datum))
+    ;; Macros for Racket and Guile pass their whole use, which stands for its keyword here.
+    (define (datum->syntax context datum)
+      (let ((model (if (and (pair? context) (symbol? (car context))) (car context) context)))
+        (check-identifier 'datum->syntax 1 model)
+        (map-identifiers (lambda (symbol) (%rename-like model symbol)) datum)))
 
     (define (generate-temporaries forms)
       (unless (list? forms) (%fail-argument 'generate-temporaries 1 "a list" forms))

@@ -1,6 +1,7 @@
 // Finding libraries. (foo bar) is the one that the program's own file defines, or else foo/bar.sld
 // under a library path, or else built in. The names that start with `scheme` or `smelt` are looked
 // for among the built-in ones first, so that a folder of another Scheme's libraries can be used.
+#define _GNU_SOURCE // for memmem
 #include "expand/library.h"
 
 #include "eval/link.h"
@@ -173,6 +174,17 @@ static Whereabouts locate_among_users(Expander *expander, const char *path, Posi
   return (Whereabouts){.source = find_under_library_paths(expander, request, path)};
 }
 
+// Gauche and Guile keep the library (foo) in foo.scm. A file of that name is more often a program,
+// or a body that a library includes, so it counts only if it has the word that defines a library.
+static Whereabouts locate_as_scm(Expander *expander, const char *path, Position position) {
+  static const char word[] = "(define-library";
+  path = arena_format(expander->pool.arena, "%.*s.scm", (int)(strlen(path) - strlen(".sld")), path);
+  const Source *source =
+      find_under_library_paths(expander, (Source){.requested_at = position}, path);
+  bool is_library = source && memmem(source->text, source->length, word, strlen(word));
+  return (Whereabouts){.source = is_library ? source : NULL};
+}
+
 static Whereabouts locate(const Syntax *name, const char *path, const Scope *scope) {
   Expander *expander = scope->expander;
   if (scope->top_level->is_built_in) return locate_built_in(expander, path, name->position);
@@ -182,7 +194,8 @@ static Whereabouts locate(const Syntax *name, const char *path, const Scope *sco
   Whereabouts place =
       (is_reserved ? locate_built_in : locate_among_users)(expander, path, name->position);
   if (is_found(place)) return place;
-  return (is_reserved ? locate_among_users : locate_built_in)(expander, path, name->position);
+  place = (is_reserved ? locate_among_users : locate_built_in)(expander, path, name->position);
+  return is_found(place) ? place : locate_as_scm(expander, path, name->position);
 }
 
 const Library *find_built_in_library(Expander *expander, const char *path, Position position) {

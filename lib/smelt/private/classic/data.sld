@@ -15,7 +15,7 @@
           list-head list-search-positive make-equal-hash-table make-initialized-vector
           make-strong-eqv-hash-table ormap put put-coercion reduce-left rest sort sort! string-head
           string-search-all string-search-forward string-tail sublist subvector symbol-append
-          symbol<? vector-grow vector-head vector-tail)
+          symbol<? vector-grow vector-head vector-tail assp)
   (begin
     ;;; Lists
 
@@ -100,9 +100,21 @@
       (check-list 'delq 2 elements)
       (remove (lambda (element) (eq? element object)) elements))
 
-    (define (without-key operation same? key entries)
+    ;; It looks no further than it must, since logic programs search long substitutions with it.
+    (define (assp test entries)
+      (check-procedure 'assp 1 test)
+      (let loop ((rest entries))
+        (cond ((null? rest) #f)
+              ((not (and (pair? rest) (pair? (car rest)))) (check-entries 'assp entries))
+              ((test (caar rest)) (car rest))
+              (else (loop (cdr rest))))))
+
+    (define (check-entries operation entries)
       (unless (and (list? entries) (every pair? entries))
-        (%fail-argument operation 2 "a list of pairs" entries))
+        (%fail-argument operation 2 "a list of pairs" entries)))
+
+    (define (without-key operation same? key entries)
+      (check-entries operation entries)
       (alist-delete key entries same?))
 
     (define (del-assq key entries) (without-key 'del-assq eq? key entries))

@@ -1,0 +1,1 @@
+(define suffix "none")
