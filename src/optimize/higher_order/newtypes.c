@@ -85,6 +85,7 @@ bool erase_wrappers(Program *program) {
         bool wraps = is_primitive(node, PRIMITIVE_smelt_record);
         if (flow->is_local || (!wraps && !is_primitive(node, PRIMITIVE_record_ref))) continue;
         value type = node->operands.items[!wraps]->constant;
+        if (reflects_on(program, type)) continue;
         // An access that can fail never meets such a record, and must go on failing.
         if (!is_wrapper(type) || map_get(&needed, type) || can_fail(node)) continue;
         replace_node(node, operand(node, wraps));

@@ -88,3 +88,9 @@
 (show-error (record-rtd 1)) ; expect: record-rtd: argument 1 must be a record, got 1
 (show-error (let () (define-record-type (orphan 5) #f #f) 0))
 ; expect: define-record-type: the parent of orphan must be a record type, got 5
+
+;; A type of one field that only its descendants instantiate is no mere wrapper.
+(define-record-type labelled #f #t label)
+(define-record-type (tag labelled) #t #f)
+(define (label-of object) (and (labelled? object) (labelled-label object)))
+(show (label-of (make-tag 'new)) (label-of 1)) ; expect: (new #f)
