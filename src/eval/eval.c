@@ -3,6 +3,7 @@
 #include "eval/bodies.h"
 #include "eval/link.h"
 #include "eval/nesting.h"
+#include "eval/reclaim.h"
 #include "eval/unit.h"
 #include "expand/advice.h"
 #include "expand/body.h"
@@ -39,7 +40,13 @@ typedef struct Job {
   Diagnostic diagnostic;
 } Job;
 
-// Environments are their top-level scopes, whose aligned addresses look like fixnums.
+// A handle shows the heap something in a pool. It is a pair of the address, which looks like a
+// fixnum, and of the pool's keeper. An environment is a handle on its top-level scope.
+static value make_handle(const void *address, Pool *pool) {
+  return cons((value)address, pool_keeper(pool));
+}
+
+static void *handled(value handle) { return car(handle); }
 
 static Scope *interaction_scope(void) {
   Expander *evaluator = the_evaluator();
@@ -116,35 +123,38 @@ static Syntax *import_datum(Pool *pool, value datum) {
 
 // Environments cannot change, so one serves all requests that are written alike.
 static value make_environment(Job *job) {
-  if (job->first == FALSE) return (value)interaction_scope();
   Expander *evaluator = the_evaluator();
+  if (job->first == FALSE) return make_handle(interaction_scope(), &evaluator->pool);
   Syntax *list = import_datum(job->pool, job->first);
-  value key = smelt_symbol(describe_syntax(job->pool, list));
+  const char *text = describe_syntax(job->pool, list);
+  Name *key = name_of_symbol(smelt_intern(text, strlen(text)));
   Scope *scope = map_get(&evaluator->environments, key);
-  if (scope) return (value)scope;
-  scope = new_top_level_scope(evaluator, (TopLevel){.is_immutable = true});
-  lend_pool(job, scope);
+  if (scope) return make_handle(scope, scope->top_level->pool);
+  scope = new_top_level_scope(evaluator, (TopLevel){.pool = job->pool, .is_immutable = true});
   Syntaxes sets;
   syntax_elements(job->pool, list, &sets);
   import_sets(sets, scope);
   // Libraries that have yet to run may never do so, if one of them fails.
   if (!scope->top_level->libraries.count)
     map_put(evaluator->pool.arena, &evaluator->environments, key, scope);
-  return (value)scope;
+  return make_handle(scope, job->pool);
 }
 
 static value make_job(value (*work)(Job *job), value first, value second);
 
-// An expression that has `work` compile a unit, and runs it. The subject must outlive this job.
-static Expression *defer_unit(SyntaxOrigin origin, value (*work)(Job *job), const void *subject) {
-  Expression *job = core_constant(origin, make_job(work, (value)subject, FALSE));
+// An expression that has `work` compile a unit, and runs it. It is made in the scratch pool, since
+// the subject's own must not hold a handle on itself.
+static Expression *defer_unit(SyntaxOrigin origin, value (*work)(Job *job), const void *subject,
+                              Pool *home) {
+  origin.pool = the_evaluator()->scratch;
+  Expression *job = core_constant(origin, make_job(work, make_handle(subject, home), FALSE));
   Expression *unit =
       core_primitive_call(origin, PRIMITIVE_smelt_call_with_continuation, EXPRESSIONS(origin, job));
   return core_call(origin, unit, (Expressions){0});
 }
 
 static value compile_expanded(Job *job) {
-  const Expressions *forms = (const Expressions *)job->first;
+  const Expressions *forms = handled(job->first);
   return checked_result((SyntaxOrigin){job->pool, forms->items[0]->position}, compile_unit(*forms));
 }
 
@@ -155,16 +165,18 @@ static Expressions defer_imports(SyntaxOrigin origin, const Scope *scope) {
   Expressions steps = {0};
   FOR_EACH (library, scope->top_level->libraries)
     if (!library->has_run)
-      PUSH(origin.pool->arena, steps, defer_unit(origin, compile_library, library));
+      PUSH(origin.pool->arena, steps,
+           defer_unit(origin, compile_library, library, library->scope->pool));
   return steps;
 }
 
 static value compile_library(Job *job) {
-  Library *library = (Library *)job->first;
+  Library *library = handled(job->first);
   SyntaxOrigin origin = {.pool = job->pool};
   Expressions steps = defer_imports(origin, library->scope);
   if (steps.count) {
-    PUSH(job->pool->arena, steps, defer_unit(origin, compile_library, library));
+    PUSH(job->pool->arena, steps,
+         defer_unit(origin, compile_library, library, library->scope->pool));
   } else if (!library->has_run) {
     library->has_run = true;
     steps = library->forms;
@@ -185,7 +197,7 @@ static Expressions take_new_imports(SyntaxOrigin origin, const Scope *scope) {
 
 // The procedure first runs any library that the environment imports and that has not yet run.
 static value compile_form(Job *job, Syntax *form, Levels levels) {
-  Scope *scope = (Scope *)job->second;
+  Scope *scope = handled(job->second);
   SyntaxOrigin origin = {job->pool, form->position};
   lend_pool(job, scope);
   Body body = {.scope = scope};
@@ -198,9 +210,9 @@ static value compile_form(Job *job, Syntax *form, Levels levels) {
   Expressions steps = defer_imports(origin, scope);
   scope->top_level->libraries.count = 0;
   if (steps.count) {
-    job->pool->is_kept = true;
     PUSH(job->pool->arena, steps,
-         defer_unit(origin, compile_expanded, arena_copy(job->pool->arena, &forms, sizeof forms)));
+         defer_unit(origin, compile_expanded, arena_copy(job->pool->arena, &forms, sizeof forms),
+                    job->pool));
     forms = steps;
   }
   return limit_nesting(checked_result(origin, compile_unit(forms)), levels);
@@ -222,16 +234,16 @@ static value open_source(Job *job) {
   job->error_class = ERROR_FILE;
   char *path = smelt_system_name(job->first);
   if (!path) syntax_error((Position){0}, "a file name cannot contain NUL");
-  Source request = {.path = adopt_text(job->pool, path)};
+  Source request = {.path = adopt_text(job->pool, path), .is_passing = true};
   value origin = job->second;
   const Source *loader =
-      is_index(origin) ? position_source(decode_bookmark(origin).position) : NULL;
+      is_pair(origin) ? position_source(decode_bookmark(car(origin)).position) : NULL;
   const Source *source =
-      is_pointer(origin)
+      is_bytevector(origin)
           ? register_source(request, (const char *)bytevector_bytes(origin), object_length(origin))
           : require_loaded_file(the_evaluator(), job->pool, request.path, loader);
   job->error_class = ERROR_READ;
-  return encode_bookmark(start_of_source(source));
+  return cons(encode_bookmark(start_of_source(source)), source->keeper ? source->keeper : FALSE);
 }
 
 static value compile_next(Job *job) {
@@ -256,29 +268,29 @@ static void try_work(void *context) {
   job->result = smelt_fail_as(job->error_class, NIL, "%s", job->diagnostic.message);
 }
 
-// A pool that is kept must not move, so it lives in its own arena.
-static Pool *new_pool(void) {
-  Arena first = {0};
-  Pool *pool = NEW(&first, Pool);
-  pool->arena = NEW(&first, Arena);
-  *pool->arena = first;
-  return pool;
-}
-
 static void finish_with_pool(Pool *pool) {
   if (pool->is_kept) return;
   release_pool(pool);
-  Arena arena = *pool->arena;
-  arena_free(&arena);
+  free_pool(pool);
 }
 
+// A transformer may start one job inside another. Only between the outermost is every pool at rest.
 static value do_job(Job *job) {
+  Expander *evaluator = the_evaluator();
+  bool is_nested = makes_passing_names;
+  if (!is_nested) reclaim_memory(evaluator);
   job->pool = new_pool();
+  Pool *scratch = evaluator->scratch;
+  evaluator->scratch = new_pool();
   MacroUse *use = current_macro_use;
   current_macro_use = NULL;
+  makes_passing_names = true;
   if (!call_on_large_stack(try_work, job)) job->result = smelt_fail_out_of_memory();
+  makes_passing_names = is_nested;
   current_macro_use = use;
   if (job->scope) job->scope->pool = job->displaced;
+  finish_with_pool(evaluator->scratch);
+  evaluator->scratch = scratch;
   finish_with_pool(job->pool);
   return job->result;
 }

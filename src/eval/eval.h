@@ -3,6 +3,7 @@
 //   eval.c      environments, and the way from a datum or a text to a procedure
 //   unit.c      from expanded forms to bytecode
 //   nesting.c   the limit on recursion through `eval` and `load`
+//   reclaim.c   freeing what has been replaced
 //   watch.c     noticing that an imported name has been redefined
 //   share.c     what a program does, as it is compiled, to show `eval` its libraries
 //   link.c      the other end of that

@@ -49,7 +49,8 @@ value smelt_share(value index, value object) {
 Expander *the_evaluator(void) {
   if (!evaluator) {
     evaluator = NEW(&arena, Expander);
-    *evaluator = (Expander){.pool.arena = &arena, .is_evaluator = true};
+    *evaluator =
+        (Expander){.pool.arena = &arena, .scratch = &evaluator->pool, .is_evaluator = true};
   }
   return evaluator;
 }
@@ -146,6 +147,7 @@ void link_library(Library *library) {
   FOR_EACH_IN_LIST(rest, manifest_part(MANIFEST_LIBRARIES))
   if (car(car(rest)) == library->path && !library->is_built_in) {
     library->has_run = true;
+    library->scope->pool->holds++; // the program's keys lead into it for good
     adopt_template_keys(library->scope, cdr(car(rest)));
   }
   for (size_t index = 0; index < entry_count(); index++) {

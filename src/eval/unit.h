@@ -13,4 +13,7 @@ value compile_unit(Expressions forms);
 // For a backtrace that starts at an error in source text.
 Trail trail_at(Position position);
 
+// Frees the sources that no code or syntax comes from any longer, with the trails that lead there.
+void free_dropped_places(void);
+
 #endif

@@ -47,8 +47,9 @@ static void bind_at_top_level(Body *body, Name *name, Binding *binding) {
   const Binding *imported =
       scope->top_level->is_program ? find_import(scope->top_level, name) : NULL;
   if (before || is_keyword_binding(imported) || (imported && is_keyword_binding(binding)))
-    PUSH(scope->pool->arena, body->rebindings,
+    PUSH(scope->expander->scratch->arena, body->rebindings,
          (Rebinding){body->pending.count, name, before, binding});
+  if (name->mark && is_open(scope)) tie_to_alias(scope, name, binding);
   rebind_name(scope, name, binding);
 }
 
@@ -59,7 +60,7 @@ void define_keyword(Body *body, const Syntax *identifier, Binding *binding) {
     return;
   }
   check_mutable(scope, identifier);
-  if (is_open(scope)) scope->pool->is_kept = true;
+  keep_pool(scope->pool);
   bind_at_top_level(body, identifier->name, binding);
 }
 
@@ -75,9 +76,7 @@ Variable *define_variable(Body *body, const Syntax *identifier) {
   Variable *variable = claim_variable(scope, identifier->name);
   const Binding *before = map_get(&scope->bindings, identifier->name);
   if (!before || before->kind != BINDING_VARIABLE)
-    bind_at_top_level(
-        body, identifier->name,
-        new_binding(lasting_pool(scope), (Binding){BINDING_VARIABLE, .variable = variable}));
+    bind_at_top_level(body, identifier->name, top_level_binding(scope, identifier->name));
   return variable;
 }
 

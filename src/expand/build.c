@@ -11,6 +11,7 @@ Expressions copy_expressions(Pool *pool, Expression *const *null_terminated) {
 Variable *core_variable(Pool *pool, value name) {
   Variable *variable = NEW(pool->arena, Variable);
   variable->name = name;
+  variable->pool = pool;
   return variable;
 }
 

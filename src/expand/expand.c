@@ -136,7 +136,7 @@ static void settle_names(void *context) {
   if (request->is_for_checking && !request->expanded.count) follow_exports(request, &reach);
   FOR_EACH (variable, reach.early) {
     Name *name = name_of_symbol(variable->name);
-    if (!variable->is_only_mentioned && variable == map_get(&scope->top_level->variables, name) &&
+    if (!variable->is_only_mentioned && variable == find_top_level_variable(scope, name) &&
         start_with_import(scope, name) && needs_open_top_level(name, NULL))
       open_top_level(scope, variable->pending->form.origin.position);
   }
@@ -227,7 +227,7 @@ static CoreProgram *expand_main(Arena *arena, Request request, Paths library_pat
                                 Dependencies *dependencies) {
   // It outlives this call, for the sake of `built_in_definition`.
   Expander *expander = NEW(arena, Expander);
-  *expander = (Expander){.pool.arena = arena};
+  *expander = (Expander){.pool.arena = arena, .scratch = &expander->pool};
   FOR_EACH (folder, library_paths) PUSH(arena, expander->library_paths, folder);
   request.expander = expander;
   bool is_expanded = expand_request(&request);

@@ -10,6 +10,9 @@ typedef struct Library Library;
 
 typedef struct Expander {
   Pool pool; // for all that must last as long as the expander: libraries and top levels
+  // For what no later form needs. In the evaluator it is emptied after each, and nothing is kept
+  // alive by a pointer from it.
+  Pool *scratch;
   Paths library_paths;
   Dependencies dependencies;
 
@@ -20,7 +23,7 @@ typedef struct Expander {
   Dependencies copies;
   const char *home_folder;
   struct Scope *interaction; // the interaction environment, once it has been asked for
-  Map environments;          // by the text of their import sets, as a symbol
+  Map environments;          // recent ones, by the name that is the text of their import sets
   Map local_record_types;    // by the text of their name and fields, as a symbol (record.c)
   Map redefined_libraries;   // those that are no longer the program's, by path
 
@@ -36,6 +39,7 @@ typedef struct Expander {
   bool is_thorough;
 
   ARRAY(struct TemplateName *) template_names; // identifiers.c
+  ARRAY(size_t) vacant_templates;              // the indices of those that are NULL
   bool forbids_code; // its caller holds values that a collection would move
 
   ARRAY(struct Mention *) mentions; // of unbound names, unless it is the evaluator (unbound.h)

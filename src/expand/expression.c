@@ -144,8 +144,7 @@ static Variable *assign_open_variable(Meaning meaning) {
   Scope *scope = meaning.outermost;
   if (!meaning.binding) return top_level_variable(scope, meaning.name);
   Variable *variable = claim_variable(scope, meaning.name);
-  rebind_name(scope, meaning.name,
-              new_binding(lasting_pool(scope), (Binding){BINDING_VARIABLE, .variable = variable}));
+  rebind_name(scope, meaning.name, top_level_binding(scope, meaning.name));
   return variable;
 }
 

@@ -53,6 +53,7 @@ static const Source *read_source(Expander *expander, Source request) {
   Arena scratch = {0};
   Arena *arena = expander->is_evaluator ? &scratch : expander->pool.arena;
   Dependency contents = {.path = arena_format(arena, "%s", request.path)};
+  request.is_passing = expander->is_evaluator;
   if (expander->is_evaluator) observe_input(request.path); // a transformer may call `eval`
   FILE *file = fopen(request.path, "re");
   int error = file ? read_to_end(arena, file, &contents) : errno;
@@ -80,11 +81,12 @@ const Source *require_source_file(Expander *expander, Source request) {
 
 // A file of a library, or one that is included. NULL if there is none.
 static const Source *find_source_file(Expander *expander, Source request, bool is_from_home) {
+  request.is_passing = expander->is_evaluator;
   FOR_EACH (copy, expander->copies)
     if (strcmp(copy.path, request.path) == 0)
       return copy.text ? register_source(request, copy.text, copy.length) : NULL;
   if (is_from_home && expander->home_folder)
-    request.path = path_under(expander->pool.arena, expander->home_folder, request.path);
+    request.path = path_under(expander->scratch->arena, expander->home_folder, request.path);
   return read_source(expander, request);
 }
 
@@ -99,7 +101,7 @@ static const BuiltInFile *find_built_in_file(const char *path) {
 }
 
 const Source *find_built_in_source(Source request) {
-  request.is_built_in = true;
+  request = (Source){.path = request.path, .is_built_in = true};
   const BuiltInFile *file = find_built_in_file(request.path);
   return file ? register_source(request, file->text, file->length) : NULL;
 }
@@ -120,7 +122,7 @@ const Source *find_under_library_paths(Expander *expander, Source request, const
       if (find_built_in_file(path)) break;
       continue;
     }
-    request.path = path_under(expander->pool.arena, folder, path);
+    request.path = path_under(expander->scratch->arena, folder, path);
     const Source *source = find_source_file(expander, request, true);
     if (source) return source;
   }
@@ -160,7 +162,7 @@ static const Source *find_elsewhere(const Form *form, Source request, const Sour
                                     const char *path) {
   Expander *expander = form->scope->expander;
   const Source *source = NULL;
-  while (!source && includer && includer->include_depth > 0) {
+  for (unsigned depth = request.include_depth; !source && includer && depth > 1; depth--) {
     includer = position_source(includer->requested_at);
     if (includer) source = find_beside(form, request, includer, path);
   }
@@ -200,9 +202,9 @@ static Syntaxes include_files(const Form *form, bool fold_case) {
   Pool *pool = form->scope->pool;
   Syntaxes all = {0};
   FOR_EACH (name, form->operands) {
-    static Arena arena; // sources are kept for good
+    static Arena arena; // a program's own sources are kept for good
     const Source *source = find_included(form, name);
-    if (fold_case) map_put(&arena, &folded_sources, source, &arena);
+    if (fold_case && !source->is_passing) map_put(&arena, &folded_sources, source, &arena);
     Syntaxes forms = read_forms(pool, source, fold_case);
     FOR_EACH (included, forms) PUSH(pool->arena, all, included);
   }

@@ -11,19 +11,38 @@ static Map aliases;
 
 static void forget_alias(void *context) {
   const Name *alias = context;
-  map_put(&arena, &aliases, *alias->stand_in, NULL);
-  smelt_release(alias->stand_in);
+  if (alias->stand_in) map_remove(&aliases, *alias->stand_in);
 }
 
 value symbol_for_name(Name *name) {
   if (!name->mark) return name->symbol;
   if (!name->stand_in) {
     Pool *pool = name->mark->pool;
-    name->stand_in = smelt_hold(smelt_uninterned_symbol(name->symbol));
+    name->stand_in = hold_in_pool(pool, smelt_uninterned_symbol(name->symbol));
     map_put(&arena, &aliases, *name->stand_in, name);
     PUSH(pool->arena, pool->cleanups, (Cleanup){forget_alias, name});
   }
   return *name->stand_in;
+}
+
+static void drop_stand_in(void *context) {
+  Name *alias = context;
+  forget_alias(alias);
+  alias->stand_in = NULL;
+  alias->is_held_by_stand_in = false;
+  alias->mark->pool->holds--;
+}
+
+// The pool's own root is emptied, or each would keep the other for ever.
+void let_stand_in_keep_pool(Name *alias) {
+  if (!alias->stand_in || alias->is_held_by_stand_in) return;
+  Pool *pool = alias->mark->pool;
+  value *root = alias->stand_in;
+  alias->stand_in = arena_copy(pool->arena, root, sizeof *root);
+  *root = FALSE;
+  alias->is_held_by_stand_in = true;
+  pool->holds++;
+  smelt_add_finalizer(*alias->stand_in, drop_stand_in, alias);
 }
 
 value smelt_identifier_to_symbol(value identifier) {
@@ -40,15 +59,14 @@ Name *name_for_symbol(value symbol) {
 typedef struct TemplateName {
   Name *name;
   Scope *scope;
+  size_t index; // among the expander's
 } TemplateName;
 
 static void forget_template_name(void *context) {
-  TemplateName *entry = context;
-  __auto_type table = &entry->scope->expander->template_names;
-  size_t index = table->count - 1;
-  while (table->items[index] != entry) index--;
-  table->items[index] = NULL;
-  while (table->count && !LAST(*table)) table->count--;
+  const TemplateName *entry = context;
+  Expander *expander = entry->scope->expander;
+  expander->template_names.items[entry->index] = NULL;
+  PUSH(expander->pool.arena, expander->vacant_templates, entry->index);
 }
 
 // A key has meaning only for the expander that gave it, but may end up in the running program,
@@ -57,17 +75,36 @@ static value key_at(const Expander *expander, size_t index) {
   return make_index(2 * (index + 1) + expander->is_evaluator);
 }
 
-value template_name_to_datum(Name *name, Scope *scope) {
+static TemplateName *add_template_name(Pool *pool, Name *name, Scope *scope) {
   Expander *expander = scope->expander;
-  Pool *pool = scope->pool;
-  // Only a transformer is sure to be forgotten with its pool.
-  if (!scope->macro_home) pool->is_kept = true;
-  TemplateName *entry = NEW(pool->arena, TemplateName);
-  *entry = (TemplateName){name, scope->macro_home ? scope->macro_home : scope->outermost};
-  value key = key_at(expander, expander->template_names.count);
-  PUSH(expander->pool.arena, expander->template_names, entry);
+  bool may_reuse = expander->vacant_templates.count;
+  if (!may_reuse) PUSH(expander->pool.arena, expander->template_names, NULL);
+  size_t index = may_reuse ? POP(expander->vacant_templates) : expander->template_names.count - 1;
+  TemplateName *entry = arena_copy(pool->arena, &(TemplateName){name, scope, index}, sizeof *entry);
   PUSH(pool->arena, pool->cleanups, (Cleanup){forget_template_name, entry});
-  return TAGGED("name", name->symbol, key);
+  hold_in_pool(pool, name->symbol);
+  if (is_top_level_scope(scope) && pool == lasting_pool(scope))
+    PUSH(pool->arena, scope->top_level->templates, entry);
+  return expander->template_names.items[index] = entry;
+}
+
+// A transformer is forgotten with its pool. Other code that `eval` makes may run long after that,
+// so its names get entries that belong to the top level.
+static TemplateName *template_name_for(Name *name, Scope *scope) {
+  TopLevel *top_level = scope->top_level;
+  if (scope->macro_home) return add_template_name(scope->pool, name, scope->macro_home);
+  if (scope->pool == top_level->pool) return add_template_name(scope->pool, name, scope->outermost);
+  TemplateName *entry = map_get(&top_level->template_keys, name);
+  if (entry) return entry;
+  if (name->mark) keep_pool(name->mark->pool)->holds++;
+  entry = add_template_name(top_level->pool, name, scope->outermost);
+  map_put(top_level->pool->arena, &top_level->template_keys, name, entry);
+  return entry;
+}
+
+value template_name_to_datum(Name *name, Scope *scope) {
+  return TAGGED("name", name->symbol,
+                key_at(scope->expander, template_name_for(name, scope)->index));
 }
 
 static Map adopted_names; // the evaluator's, by the program's keys
@@ -81,8 +118,8 @@ static TemplateName *find_template_name(const Expander *expander, value key) {
 
 value template_keys_of(const Scope *scope) {
   value keys = NIL;
-  FOR_EACH (entry, scope->expander->template_names)
-    if (entry && entry->scope == scope) keys = cons(key_at(scope->expander, entry_index), keys);
+  FOR_EACH (entry, scope->top_level->templates)
+    keys = cons(key_at(scope->expander, entry->index), keys);
   return keys;
 }
 

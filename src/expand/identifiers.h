@@ -22,6 +22,10 @@ extern MacroUse *current_macro_use;
 value symbol_for_name(Name *name);
 Name *name_for_symbol(value symbol);
 
+// A transformer may have stored the symbol for the alias, to use it later. This keeps the alias's
+// pool for as long as that symbol is alive.
+void let_stand_in_keep_pool(Name *alias);
+
 // A vector of a symbol with this text, and the other arguments.
 #define TAGGED(tag, ...)                                                                           \
   smelt_vector(1 + sizeof((value[]){__VA_ARGS__}) / sizeof(value),                                 \

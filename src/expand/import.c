@@ -18,7 +18,8 @@ static Name *spelling_of(const Syntax *syntax, const Syntax *set) {
   return name_of_symbol(syntax->name->symbol);
 }
 
-static Exports add_prefix(Exports inner, const Name *prefix, Arena *arena) {
+static Exports add_prefix(Exports inner, const Name *prefix, Pool *pool) {
+  Arena *arena = pool->arena;
   SymbolName start = smelt_symbol_name(prefix->symbol);
   Exports result = {0};
   FOR_EACH (export, inner) {
@@ -26,7 +27,8 @@ static Exports add_prefix(Exports inner, const Name *prefix, Arena *arena) {
     char *text = arena_allocate(arena, start.length + end.length);
     memcpy(text, start.bytes, start.length);
     memcpy(text + start.length, end.bytes, end.length);
-    export.name = name_of_symbol(smelt_intern(text, start.length + end.length));
+    export.name =
+        name_of_symbol(*hold_in_pool(pool, smelt_intern(text, start.length + end.length)));
     PUSH(arena, result, export);
   }
   return result;
@@ -79,7 +81,7 @@ static bool is_modified_set(Syntaxes parts) {
 static const Library *import_library(Syntax *name, const Scope *scope) {
   Library *library = require_library(name, scope);
   if (!library->is_built_in && !library->has_run)
-    PUSH(scope->expander->pool.arena, scope->top_level->libraries, library);
+    PUSH(lasting_pool(scope)->arena, scope->top_level->libraries, library);
   return library;
 }
 
@@ -139,7 +141,7 @@ static Exports evaluate_set(Syntax *set, Scope *scope) {
     return select_names(set, syntaxes_after(parts, 2), inner, scope->pool);
   if (parts.count != 3)
     syntax_error(set->position, "malformed prefix: expected (prefix import-set name)");
-  return add_prefix(inner, spelling_of(parts.items[2], set), scope->pool->arena);
+  return add_prefix(inner, spelling_of(parts.items[2], set), scope->pool);
 }
 
 static Syntax *reject_ambiguous_name(const Macro *macro __attribute__((unused)), Syntax *use,
@@ -199,7 +201,7 @@ static void import_name(Scope *scope, Export export, const Syntax *set) {
     replace_by_import(scope, export.name, export.binding);
   else if (earlier && earlier != export.binding)
     export.binding = resolve_conflict(scope, export, earlier, set);
-  map_put(scope->expander->pool.arena, imports, export.name, export.binding);
+  map_put(lasting_pool(scope)->arena, imports, export.name, export.binding);
 }
 
 void import_sets(Syntaxes sets, Scope *scope) {

@@ -62,16 +62,22 @@ static void check_for_cycle(Expander *expander, const Library *library, Position
   for (const Library *waiting = library->importer; waiting; waiting = waiting->importer)
     if (waiting->path == library->path && waiting->is_built_in == library->is_built_in)
       syntax_error(position, "libraries import each other: %s",
-                   describe_cycle(&expander->pool, library, waiting));
+                   describe_cycle(expander->scratch, library, waiting));
+}
+
+// The evaluator may replace a library of the user's, or fail on it any number of times.
+static Pool *pool_for_library(Expander *expander, bool is_built_in) {
+  return expander->is_evaluator && !is_built_in ? keep_pool(new_pool()) : &expander->pool;
 }
 
 // Only a finished library is registered, so one that fails can be tried again.
-static Library *load(Expander *expander, Syntax *definition, const char *path, bool is_built_in,
-                     Position position) {
+static Library *load(Expander *expander, Pool *pool, Syntax *definition, const char *path,
+                     bool is_built_in, Position position) {
   Arena *arena = expander->pool.arena;
-  Scope *scope = new_top_level_scope(expander, (TopLevel){.is_built_in = is_built_in});
+  Scope *scope =
+      new_top_level_scope(expander, (TopLevel){.pool = pool, .is_built_in = is_built_in});
   Form form = parse_form(&special_forms[FORM_scan_define_library], definition, scope);
-  Library *library = NEW(arena, Library);
+  Library *library = NEW(pool->arena, Library);
   *library = (Library){.path = smelt_symbol(path),
                        .name = form.operands.items[0],
                        .is_built_in = is_built_in,
@@ -80,6 +86,7 @@ static Library *load(Expander *expander, Syntax *definition, const char *path, b
   expander->loading = library;
   expand_library(library, &form);
   expander->loading = library->importer;
+  library->importer = NULL;
   if (expander->is_evaluator) link_library(library);
   PUSH(arena, expander->libraries, library);
   map_put(arena, is_built_in ? &expander->built_in_libraries : &expander->user_libraries,
@@ -89,20 +96,20 @@ static Library *load(Expander *expander, Syntax *definition, const char *path, b
 
 static Library *load_from(Expander *expander, const Source *source, const char *path) {
   if (source->is_built_in) path = source->path; // it may have been asked for by a second name
-  Syntaxes forms = source->is_built_in && !expander->is_thorough
-                       ? read_outline(&expander->pool, source)
-                       : read_forms(&expander->pool, source, false);
+  Pool *pool = pool_for_library(expander, source->is_built_in);
+  Syntaxes forms = source->is_built_in && !expander->is_thorough ? read_outline(pool, source)
+                                                                 : read_forms(pool, source, false);
   Syntax *definition = NULL;
   FOR_EACH (form, forms) {
     if (!is_syntax_pair(form) || !is_spelled(form->first, "define-library") ||
         !is_syntax_pair(form->rest))
       syntax_error(form->position, "a library's file can hold only define-library forms");
-    if (strcmp(library_path(&expander->pool, form->rest->first), path) == 0) definition = form;
+    if (strcmp(library_path(pool, form->rest->first), path) == 0) definition = form;
   }
   if (!definition)
     syntax_error(forms.count ? forms.items[0]->position : source->start,
                  "this file does not define the library that its name stands for");
-  return load(expander, definition, path, source->is_built_in, source->requested_at);
+  return load(expander, pool, definition, path, source->is_built_in, source->requested_at);
 }
 
 void add_export(Arena *arena, Library *library, Export export) {
@@ -220,7 +227,9 @@ Library *require_library(Syntax *name, const Scope *scope) {
   const char *path = library_path(scope->pool, name);
   Whereabouts place = locate(name, path, scope);
   if (place.loaded) return place.loaded;
-  if (place.definition) return load(expander, place.definition, path, false, name->position);
+  if (place.definition)
+    return load(expander, pool_for_library(expander, false), place.definition, path, false,
+                name->position);
   if (place.source) return load_from(expander, place.source, path);
   const char *searched = "";
   FOR_EACH (folder, expander->library_paths)
@@ -232,9 +241,22 @@ Library *require_library(Syntax *name, const Scope *scope) {
                searched, advise_on_library(arena, text));
 }
 
+// Takes the item out of an array, if it is there.
+#define REMOVE(array, unwanted)                                                                    \
+  do {                                                                                             \
+    size_t count = 0;                                                                              \
+    FOR_EACH (item, array)                                                                         \
+      if (item != (unwanted)) (array).items[count++] = item;                                       \
+    (array).count = count;                                                                         \
+  } while (false)
+
 void declare_library(Expander *expander, Syntax *definition) {
-  value path = smelt_symbol(library_path(&expander->pool, definition->rest->first));
-  map_put(expander->pool.arena, &expander->user_libraries, path, NULL);
+  value path = smelt_symbol(library_path(expander->scratch, definition->rest->first));
+  const Library *replaced = map_get(&expander->user_libraries, path);
+  const Syntax *earlier = map_get(&expander->declared_libraries, path);
+  if (replaced) REMOVE(expander->libraries, replaced);
+  if (earlier) REMOVE(expander->declarations, earlier);
+  map_remove(&expander->user_libraries, path);
   map_put(expander->pool.arena, &expander->declared_libraries, path, definition);
   PUSH(expander->pool.arena, expander->declarations, definition);
 }
@@ -242,7 +264,7 @@ void declare_library(Expander *expander, Syntax *definition) {
 void require_declared_library(Expander *expander, Syntax *definition) {
   const char *path = library_path(&expander->pool, definition->rest->first);
   if (!map_get(&expander->user_libraries, smelt_symbol(path)))
-    load(expander, definition, path, false, definition->position);
+    load(expander, &expander->pool, definition, path, false, definition->position);
 }
 
 void scan_define_library(const Form *form, Body *body) {
@@ -255,8 +277,8 @@ void scan_define_library(const Form *form, Body *body) {
       (map_get(&expander->declared_libraries, path) || map_get(&expander->user_libraries, path)))
     syntax_error(name->position, "the library %s is already defined",
                  describe_syntax(form->scope->pool, name));
-  form->scope->pool->is_kept = true;
-  map_put(expander->pool.arena, &expander->redefined_libraries, path, form->syntax);
-  expander->environments = (Map){0}; // some may hold an earlier library of this name
+  keep_pool(form->scope->pool);
+  map_put(expander->pool.arena, &expander->redefined_libraries, path, expander);
+  map_clear(&expander->environments); // some may hold an earlier library of this name
   declare_library(expander, form->syntax);
 }

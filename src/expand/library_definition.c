@@ -97,6 +97,7 @@ static void adopt_variable(Library *library, const Pending *pending) {
   bool is_constant = !variable->is_assigned && pending->expression->kind == EXPRESSION_LAMBDA;
   variable->definition = is_constant ? pending->expression : NULL;
   variable->slot = NULL;
+  variable->box = NULL;
 }
 
 void expand_library(Library *library, const Form *definition) {

@@ -58,7 +58,8 @@ Scope *new_program_scope(Expander *expander, ProgramKind kind) {
   static const SpecialFormId always_visible[] = {FORM_scan_import, FORM_scan_define_library,
                                                  FORM_splice_cond_expand};
   Scope *scope =
-      new_top_level_scope(expander, (TopLevel){.is_program = true,
+      new_top_level_scope(expander, (TopLevel){.pool = &expander->pool,
+                                               .is_program = true,
                                                .has_import = kind == PROGRAM_WITH_IMPORTS,
                                                .can_open = kind == PROGRAM_CLOSED,
                                                .is_open = kind == PROGRAM_OPEN});

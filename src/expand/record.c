@@ -216,7 +216,7 @@ static void attach_to_name(const RecordType *type) {
   kept->form = NULL;
   kept->body = NULL;
   // Under `eval` the binding outlives the form, and all that `kept` refers to is in its pool.
-  if (is_top_level_scope(scope)) scope->pool->is_kept = true;
+  if (is_top_level_scope(scope)) keep_pool(scope->pool);
   Binding *binding = map_get(&scope->bindings, type->name->name);
   // Patterns above a second definition of the name still mean the first type.
   if (binding->record_type) {

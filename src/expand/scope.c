@@ -8,10 +8,10 @@
 static uint64_t scope_count;
 
 Scope *new_top_level_scope(Expander *expander, TopLevel top_level) {
-  Arena *arena = expander->pool.arena;
+  Arena *arena = top_level.pool->arena;
   Scope *scope = NEW(arena, Scope);
   *scope = (Scope){.expander = expander,
-                   .pool = &expander->pool,
+                   .pool = top_level.pool,
                    .outermost = scope,
                    .number = ++scope_count,
                    .top_level = arena_copy(arena, &top_level, sizeof top_level)};

@@ -32,11 +32,14 @@ typedef struct Binding {
 
 // What the top level of a library or a program has besides its definitions, which hide all of it.
 typedef struct {
+  Pool *pool; // for what must last as long as it does
   Map imports;
   // Searched in turn after `imports`. They are shared, not copied, and not checked for conflicts.
   ARRAY(const Map *) fallbacks;
-  bool sees_classic;          // as a last resort (classic.h)
-  Map variables;              // by name, those that have been defined or mentioned (top_level.h)
+  bool sees_classic; // as a last resort (classic.h)
+  Map variables;     // by name, the bindings of all that it has met (top_level.h)
+  ARRAY(struct TemplateName *) templates; // the names that its templates insert, in order
+  Map template_keys;          // under `eval`, by name, those that never expire (identifiers.c)
   Variables newly_imported;   // those that were unbound, and are yet to be given what they now mean
   ARRAY(Library *) libraries; // the user's, among those that it imports
   Syntaxes macros;            // the transformers of a library's own macros
@@ -69,7 +72,7 @@ INLINE SyntaxOrigin origin_of(const Syntax *syntax, const Scope *scope) {
 
 // For what must last as long as the scope. The `pool` of a top level may be that of a single form.
 INLINE Pool *lasting_pool(const Scope *scope) {
-  return is_top_level_scope(scope) ? &scope->expander->pool : scope->pool;
+  return is_top_level_scope(scope) ? scope->top_level->pool : scope->pool;
 }
 
 Binding *new_binding(Pool *pool, Binding binding);

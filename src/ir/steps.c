@@ -1,27 +1,91 @@
+#define _GNU_SOURCE // for asprintf
 #include "ir/steps.h"
 
 #include "expand/core.h"
+#include "runtime/memory/heap.h"
 #include "runtime/text/symbol.h"
 #include "syntax/source.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
+// Trails have a bit less than a word for the number, and one of those is taken.
+enum { STEP_NUMBER_MAX = INT32_MAX - 1 };
+
+typedef struct {
+  Step step;
+  char *name;      // for `step_name`, from `malloc`, once it has been asked for
+  value *roots[2]; // for the owner's names, unless they are kept for good
+  bool is_dropped;
+} Entry;
+
 static Arena arena;
-static Steps steps;
-static Map steps_by_hash;
+static ARRAY(Entry *) entries, spare; // each entry comes after that of its caller
+static Map steps_by_hash, steps_by_number;
+
+// The key that an equal step has in `steps_by_hash`, or else one that is free.
+static void *key_for(const Step *wanted) {
+  uintptr_t hash = (uintptr_t)wanted->position.offset << 32 | 1;
+  hash += 2 * (uintptr_t)(wanted->caller ? wanted->caller->number : 0) +
+          64 * bits_of(wanted->owner.name);
+  for (const Step *step; (step = map_get(&steps_by_hash, (void *)hash)); hash += 2)
+    if (step->position.offset == wanted->position.offset &&
+        step->owner.name == wanted->owner.name &&
+        step->owner.start.offset == wanted->owner.start.offset && step->caller == wanted->caller &&
+        step->is_one_of_several == wanted->is_one_of_several && step->blame == wanted->blame)
+      break;
+  return (void *)hash;
+}
+
+// A backtrace may hold the number of a step that has been freed, so that is given again only after
+// all the others.
+static uint32_t next_number(void) {
+  static uint32_t last;
+  do last = last % STEP_NUMBER_MAX + 1;
+  while (numbered_step(last));
+  return last;
+}
+
+static value *hold_name(value name) {
+  return is_symbol(name) && !smelt_is_symbol_kept(name) ? smelt_hold(name) : NULL;
+}
 
 static const Step *intern(Step wanted) {
-  uintptr_t hash = (uintptr_t)wanted.position.offset << 32 | 1;
-  hash +=
-      2 * (uintptr_t)(wanted.caller ? wanted.caller->number : 0) + 64 * bits_of(wanted.owner.name);
-  for (const Step *step; (step = map_get(&steps_by_hash, (void *)hash)); hash += 2)
-    if (step->position.offset == wanted.position.offset && step->owner.name == wanted.owner.name &&
-        step->owner.start.offset == wanted.owner.start.offset && step->caller == wanted.caller &&
-        step->is_one_of_several == wanted.is_one_of_several && step->blame == wanted.blame)
-      return step;
-  wanted.number = (uint32_t)steps.count + 1;
-  Step *step = arena_copy(&arena, &wanted, sizeof wanted);
-  PUSH(&arena, steps, step);
-  map_put(&arena, &steps_by_hash, (void *)hash, step);
-  return step;
+  void *key = key_for(&wanted);
+  const Step *known = map_get(&steps_by_hash, key);
+  if (known) return known;
+  wanted.number = next_number();
+  Entry *entry = spare.count ? POP(spare) : NEW(&arena, Entry);
+  *entry =
+      (Entry){wanted, .roots = {hold_name(wanted.owner.name), hold_name(wanted.owner.outermost)}};
+  PUSH(&arena, entries, entry);
+  map_put(&arena, &steps_by_hash, key, entry);
+  map_put(&arena, &steps_by_number, (void *)(uintptr_t)wanted.number, entry);
+  return &entry->step;
+}
+
+static void free_entry(Entry *entry) {
+  map_remove(&steps_by_number, (void *)(uintptr_t)entry->step.number);
+  free(entry->name);
+  if (entry->roots[0]) smelt_release(entry->roots[0]);
+  if (entry->roots[1]) smelt_release(entry->roots[1]);
+  PUSH(&arena, spare, entry);
+}
+
+void free_steps_without_source(void) {
+  map_clear(&steps_by_hash);
+  size_t count = 0;
+  FOR_EACH (entry, entries) {
+    const Entry *caller = (const Entry *)entry->step.caller;
+    entry->is_dropped = !position_source(entry->step.position) || (caller && caller->is_dropped);
+    if (entry->is_dropped) {
+      free_entry(entry);
+    } else {
+      entries.items[count++] = entry;
+      map_put(&arena, &steps_by_hash, key_for(&entry->step), entry);
+    }
+  }
+  entries.count = count;
 }
 
 static const Step *mark_uncertain(const Step *step, unsigned depth) {
@@ -72,24 +136,24 @@ const Step *check_steps(const Node *node) {
 }
 
 const char *step_name(const Step *step) {
-  static Map names;
   Owner owner = step->owner;
   if (!owner.start.offset) return NULL;
   const char *own = owner.name == FALSE ? "lambda" : smelt_symbol_name(owner.name).bytes;
   if (owner.outermost == FALSE) return own;
-  char *name = map_get(&names, step);
-  if (!name) {
-    name = arena_format(&arena, "%s in %s", own, smelt_symbol_name(owner.outermost).bytes);
-    map_put(&arena, &names, step, name);
-  }
-  return name;
+  Entry *entry = (Entry *)step;
+  if (!entry->name &&
+      asprintf(&entry->name, "%s in %s", own, smelt_symbol_name(owner.outermost).bytes) < 0)
+    entry->name = NULL;
+  return entry->name ? entry->name : own;
 }
 
 const Step *step_at(Position position) {
   return origin_steps(&(Origin){.position = position, .procedure = FALSE});
 }
 
-const Step *numbered_step(uint32_t number) { return steps.items[number - 1]; }
+const Step *numbered_step(uint32_t number) {
+  return map_get(&steps_by_number, (void *)(uintptr_t)number);
+}
 
 // A primitive that is used as a procedure has a name but no position.
 static bool is_built_in(const Function *function) {

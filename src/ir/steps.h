@@ -6,7 +6,7 @@
 #include "ir/ir.h"
 #include "runtime/control/blame.h"
 
-// Equal steps are the same object. Like positions, they are kept for good.
+// Equal steps are the same object. They last as long as the sources that they are in.
 typedef struct Step {
   Position position;
   Owner owner;               // its start is nowhere at the top level
@@ -22,10 +22,13 @@ const Step *origin_steps(const Origin *origin);
 // For a failed check of an argument: a record's accessor is blamed on its caller, and an operation
 // that is a part of a call gets a step for its Blame.
 const Step *check_steps(const Node *node);
-// As in "walk", "loop in walk" or "lambda in walk". NULL at the top level. It is kept for good.
+// As in "walk", "loop in walk" or "lambda in walk". NULL at the top level.
 const char *step_name(const Step *step);
 const Step *step_at(Position position);
+// NULL if it has been freed.
 const Step *numbered_step(uint32_t number);
+// Call this after `free_dropped_sources`.
+void free_steps_without_source(void);
 
 // Whether the call leaves the user's code for a built-in procedure. An error in there is to point
 // to the call, so even a tail call must leave a trace.

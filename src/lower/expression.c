@@ -1,9 +1,25 @@
 // Lowering expressions. Operands are evaluated left to right, and an assigned variable lives in a
 // box, so that a frame can be resumed twice.
 #include "lower/lowering.h"
+#include "runtime/object.h"
 #include "runtime/text/symbol.h"
 
+static void keep_alive(Lowering *lowering, value object) {
+  if (map_get(&lowering->kept, object)) return;
+  map_put(lowering->arena, &lowering->kept, object, lowering);
+  PUSH(lowering->program->arena, *lowering->keepsakes, object);
+}
+
+static void note_keepsakes(Lowering *lowering, const Expression *expression) {
+  const Source *source = position_source(expression->position);
+  if (source && source->keeper) keep_alive(lowering, source->keeper);
+  if (expression->kind == EXPRESSION_CONSTANT &&
+      is_object_of(*expression->constant, KIND_RECORD_TYPE))
+    keep_alive(lowering, *expression->constant);
+}
+
 const Origin *origin_of(Lowering *lowering, const Expression *expression) {
+  if (lowering->is_unit) note_keepsakes(lowering, expression);
   const Origin *caller = lowering->at.caller;
   Origin *origin = NEW(lowering->program->arena, Origin);
   *origin = (Origin){.position = expression->position,

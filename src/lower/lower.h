@@ -9,7 +9,9 @@
 Program *lower_program(Arena *arena, const CoreProgram *core);
 
 // Forms that run among others (eval/unit.h). Globals are exported, and those whose slots have a
-// value are not defined again.
-Program *lower_unit(Arena *arena, Expressions forms);
+// value are not defined again. The code must keep `keepsakes` alive, though the passes may leave it
+// with only their numbers: they are its record types, and the keepers of its sources.
+typedef ARRAY(value) Keepsakes;
+Program *lower_unit(Arena *arena, Expressions forms, Keepsakes *keepsakes);
 
 #endif

@@ -28,6 +28,8 @@ typedef struct {
   bool has_checked_imports; // at that start, the imported names that it uses were not redefined
   bool can_capture;         // the code so far may take a continuation
   bool may_be_abandoned;    // a continuation of an earlier form may cut this one short
+  Keepsakes *keepsakes;     // NULL unless it is a unit
+  Map kept;                 // the same, as keys
   bool is_unit;             // see `lower_unit`
   bool is_in_definition;    // of a global procedure that is lowered on demand
 } Lowering;

@@ -134,9 +134,10 @@ static void lower_form(Lowering *lowering, const Expression *expression, TopLeve
   // These come first, lest an `eval` in some form should miss one and define it a second time.
   // So does a procedure that is lowered on demand: before its first use, a continuation could enter
   // its definition again and make a second object.
-  bool is_first =
-      defined && (defined->global->variable->is_built_in ||
-                  (expression == defined->definition && expression->kind == EXPRESSION_LAMBDA));
+  bool is_procedure =
+      expression->kind == EXPRESSION_LAMBDA || expression->kind == EXPRESSION_PRIMITIVE;
+  bool is_first = defined && (defined->global->variable->is_built_in ||
+                              (expression == defined->definition && is_procedure));
   PUSH(lowering->arena, *(is_first ? &lowering->first_forms : &lowering->forms), function);
   if (defined && defined->is_defined && !is_first && !defined->global->era)
     defined->global->era = (unsigned)lowering->forms.count;
@@ -218,11 +219,13 @@ void assign_global(Lowering *lowering, Variable *variable, Node *contents, const
 }
 
 // `starts` is as in a CoreProgram. A unit runs as soon as it is made, so it knows its imports.
-static Program *lower_forms(Arena *arena, Expressions forms, Map starts, bool is_unit) {
+static Program *lower_forms(Arena *arena, Expressions forms, Map starts, Keepsakes *keepsakes) {
+  bool is_unit = keepsakes;
   Arena scratch = {0};
   Lowering lowering = {.program = NEW(arena, Program),
                        .arena = &scratch,
                        .has_checked_imports = is_unit,
+                       .keepsakes = keepsakes,
                        .is_unit = is_unit};
   lowering.program->arena = arena;
   lowering.program->is_open = lowering.program->is_unit = is_unit;
@@ -255,11 +258,10 @@ static Program *lower_forms(Arena *arena, Expressions forms, Map starts, bool is
 
 // Lowering is what shows whether `eval` can be reached, and what there is to share with it.
 Program *lower_program(Arena *arena, const CoreProgram *core) {
-  Program *program = lower_forms(arena, core->forms, core->starts, false);
-  return program->is_open ? lower_forms(arena, share_libraries(core), core->starts, false)
-                          : program;
+  Program *program = lower_forms(arena, core->forms, core->starts, NULL);
+  return program->is_open ? lower_forms(arena, share_libraries(core), core->starts, NULL) : program;
 }
 
-Program *lower_unit(Arena *arena, Expressions forms) {
-  return lower_forms(arena, forms, (Map){0}, true);
+Program *lower_unit(Arena *arena, Expressions forms, Keepsakes *keepsakes) {
+  return lower_forms(arena, forms, (Map){0}, keepsakes);
 }

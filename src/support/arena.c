@@ -5,33 +5,56 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 32 * 1024, ALIGNMENT = 8 };
+// Chunks grow with the arena, since `eval` keeps many small ones.
+enum { CHUNK_BYTES_MIN = 512, CHUNK_BYTES_MAX = 32 * 1024, ALIGNMENT = 8 };
 
 struct ArenaChunk {
   struct ArenaChunk *next;
+  char *end; // of what has been handed out, or NULL while `next` of the arena says that
   char bytes[];
 };
 
-static char *add_chunk(Arena *arena, size_t bytes) {
+static struct ArenaChunk *add_chunk(Arena *arena, size_t bytes) {
   struct ArenaChunk *chunk = malloc(sizeof *chunk + bytes);
   if (!chunk) {
     fputs("smelt: out of memory\n", stderr);
     exit(EXIT_FAILURE);
   }
-  chunk->next = arena->chunks;
+  *chunk = (struct ArenaChunk){.next = arena->chunks};
   arena->chunks = chunk;
-  return chunk->bytes;
+  arena->bytes += bytes;
+  return chunk;
+}
+
+// Something large gets a chunk to itself, and leaves the one that is being filled as it is.
+static void *allocate_slowly(Arena *arena, size_t bytes) {
+  size_t usual = arena->bytes < CHUNK_BYTES_MIN   ? CHUNK_BYTES_MIN
+                 : arena->bytes > CHUNK_BYTES_MAX ? CHUNK_BYTES_MAX
+                                                  : arena->bytes;
+  if (bytes > usual / 4) {
+    struct ArenaChunk *chunk = add_chunk(arena, bytes);
+    chunk->end = chunk->bytes + bytes;
+    return chunk->bytes;
+  }
+  if (arena->filling) arena->filling->end = arena->next;
+  arena->filling = add_chunk(arena, usual);
+  arena->next = arena->filling->bytes + bytes;
+  arena->end = arena->filling->bytes + usual;
+  return arena->filling->bytes;
 }
 
 void *arena_allocate(Arena *arena, size_t bytes) {
   bytes = (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-  if (bytes > CHUNK_BYTES / 4) return memset(add_chunk(arena, bytes), 0, bytes);
-  if (!arena->next || bytes > (size_t)(arena->end - arena->next)) {
-    arena->next = add_chunk(arena, CHUNK_BYTES);
-    arena->end = arena->next + CHUNK_BYTES;
-  }
+  if (!arena->next || bytes > (size_t)(arena->end - arena->next))
+    return memset(allocate_slowly(arena, bytes), 0, bytes);
   arena->next += bytes;
   return memset(arena->next - bytes, 0, bytes);
+}
+
+void arena_visit(const Arena *arena,
+                 void (*visit)(const char *start, const char *end, void *context), void *context) {
+  for (const struct ArenaChunk *chunk = arena->chunks; chunk; chunk = chunk->next)
+    visit(chunk->bytes, chunk->end ? chunk->end : arena->next, context);
 }
 
 void *arena_copy(Arena *arena, const void *source, size_t bytes) {

@@ -6,8 +6,9 @@
 
 // A zeroed Arena is empty and ready.
 typedef struct {
-  struct ArenaChunk *chunks;
+  struct ArenaChunk *chunks, *filling;
   char *next, *end;
+  size_t bytes; // in all its chunks
 } Arena;
 
 // Zeroed memory. Running out of it ends the process with a message.
@@ -15,6 +16,9 @@ void *arena_allocate(Arena *arena, size_t bytes) __attribute__((returns_nonnull,
 void *arena_copy(Arena *arena, const void *source, size_t bytes) __attribute__((returns_nonnull));
 char *arena_format(Arena *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3), returns_nonnull));
+// Calls `visit` on each stretch of memory that the arena has handed out.
+void arena_visit(const Arena *arena,
+                 void (*visit)(const char *start, const char *end, void *context), void *context);
 void arena_free(Arena *arena);
 
 #define NEW_ARRAY(arena, type, count) ((type *)arena_allocate(arena, sizeof(type) * (count)))

@@ -1,16 +1,20 @@
 #include "support/map.h"
 
 #include <stdint.h>
+#include <string.h>
 
 struct MapEntry {
   const void *key;
   void *item;
 };
 
+// The top bits of this product spread keys that are evenly spaced, as an arena's addresses are.
+static size_t home_of(const Map *map, const void *key) {
+  return ((uintptr_t)key * 0x9E3779B97F4A7C15U) >> (__builtin_clzl(map->capacity) + 1);
+}
+
 static struct MapEntry *find_entry(const Map *map, const void *key) {
-  // The top bits of this product spread keys that are evenly spaced, as an arena's addresses are.
-  size_t index = ((uintptr_t)key * 0x9E3779B97F4A7C15U) >> (__builtin_clzl(map->capacity) + 1);
-  for (;; index++) {
+  for (size_t index = home_of(map, key);; index++) {
     struct MapEntry *entry = &map->entries[index & (map->capacity - 1)];
     if (entry->key == key || !entry->key) return entry;
   }
@@ -33,4 +37,23 @@ void map_put(Arena *arena, Map *map, const void *key, void *item) {
   struct MapEntry *entry = find_entry(map, key);
   if (!entry->key) map->count++;
   *entry = (struct MapEntry){key, item};
+}
+
+// Each later entry of the run moves into the gap, unless a search for it starts after the gap.
+void map_remove(Map *map, const void *key) {
+  struct MapEntry *entry = map->count ? find_entry(map, key) : NULL;
+  if (!entry || !entry->key) return;
+  size_t mask = map->capacity - 1, gap = (size_t)(entry - map->entries);
+  for (size_t index = (gap + 1) & mask; map->entries[index].key; index = (index + 1) & mask) {
+    if (((index - home_of(map, map->entries[index].key)) & mask) < ((index - gap) & mask)) continue;
+    map->entries[gap] = map->entries[index];
+    gap = index;
+  }
+  map->entries[gap] = (struct MapEntry){0};
+  map->count--;
+}
+
+void map_clear(Map *map) {
+  if (map->count) memset(map->entries, 0, map->capacity * sizeof *map->entries);
+  map->count = 0;
 }

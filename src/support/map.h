@@ -14,5 +14,7 @@ typedef struct {
 // NULL if the key is absent.
 void *map_get(const Map *map, const void *key);
 void map_put(Arena *arena, Map *map, const void *key, void *item);
+void map_remove(Map *map, const void *key);
+void map_clear(Map *map);
 
 #endif

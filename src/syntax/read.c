@@ -135,6 +135,7 @@ static _Noreturn void fail_to_read(Pool *pool, const Source *source, SourceReade
 
 // NULL at the end of the text.
 static Syntax *read_next(Pool *pool, const Source *source, SourceReader *reader) {
+  if (source->keeper) hold_in_pool(pool, source->keeper);
   SourceReader before = *reader;
   bool has_failed = false;
   Syntax *form = try_to_read(pool, source, reader, &has_failed);

@@ -1,6 +1,7 @@
 #include "syntax/source.h"
 
 #include "support/arena.h"
+#include "syntax/keeper.h"
 
 #include <string.h>
 #include <unistr.h>
@@ -16,23 +17,65 @@ typedef struct {
 typedef struct {
   Source source;
   Milestone *milestones; // made on the first request
+  Arena arena;           // for all of this entry
+  size_t noted_bytes;    // as counted against the bound on memory
+  bool is_dropped;       // its keeper has died
 } Entry;
 
-static Arena arena;
-static ARRAY(Entry *) entries;
+static ARRAY(Entry *) entries; // in the order of their positions
 static uint32_t next_offset = 1;
+static bool has_dropped_source;
 
 // Loading one file again and again must not take more memory each time.
 static const Source *find_copy(const Source *wanted) {
   FOR_EACH (entry, entries) {
     const Source *source = &entry->source;
-    if (source->requested_at.offset == wanted->requested_at.offset &&
+    if (!entry->is_dropped && source->requested_at.offset == wanted->requested_at.offset &&
         source->length == wanted->length && source->is_built_in == wanted->is_built_in &&
         source->include_depth == wanted->include_depth && strcmp(source->path, wanted->path) == 0 &&
         memcmp(source->text, wanted->text, source->length) == 0)
       return source;
   }
   return NULL;
+}
+
+// The end of a file is a position too.
+static uint32_t offset_after(const Source *source) {
+  return source->start.offset + (uint32_t)source->length + 1;
+}
+
+// Gives the index for a new entry, and its start, which is nowhere if there is no room. Positions
+// that have been freed are used only once the others have run out.
+static size_t find_room(size_t length, Position *start) {
+  *start = (Position){0};
+  if (length < UINT32_MAX - next_offset) {
+    start->offset = next_offset;
+    next_offset += (uint32_t)length + 1;
+    return entries.count;
+  }
+  uint32_t offset = 1;
+  size_t index = 0;
+  while (index < entries.count && entries.items[index]->source.start.offset - offset <= length)
+    offset = offset_after(&entries.items[index++]->source);
+  if (index < entries.count || length < next_offset - offset) start->offset = offset;
+  return index;
+}
+
+static void drop_source(void *context) {
+  Entry *entry = context;
+  entry->is_dropped = has_dropped_source = true;
+  entry->source.keeper = NULL;
+  smelt_forget_external_bytes(entry->noted_bytes);
+}
+
+// The places that backtraces need (ir/steps.h) take many times the room of the text.
+static void give_keeper(Entry *entry) {
+  enum { BYTES_PER_BYTE = 8 };
+  value keeper = make_keeper(drop_source, entry);
+  if (keeper == FALSE) return;
+  entry->source.keeper = keeper;
+  entry->noted_bytes = entry->arena.bytes + BYTES_PER_BYTE * entry->source.length;
+  smelt_note_external_bytes(entry->noted_bytes);
 }
 
 const Source *add_source(Source source) {
@@ -44,19 +87,39 @@ const Source *add_source(Source source) {
   }
   const Source *copy = find_copy(&source);
   if (copy) return copy;
-  if (source.length >= UINT32_MAX - next_offset) return NULL;
-  source.path = arena_format(&arena, "%s", source.path);
-  if (!source.is_built_in) source.text = arena_copy(&arena, source.text, source.length);
-  source.start.offset = next_offset;
-  next_offset += (uint32_t)source.length + 1; // the end of a file is a position too
-  Entry *entry = NEW(&arena, Entry);
-  entry->source = source;
+  size_t place = find_room(source.length, &source.start);
+  if (!source.start.offset) return NULL;
+  Arena own = {0};
+  source.path = arena_format(&own, "%s", source.path);
+  if (!source.is_built_in) source.text = arena_copy(&own, source.text, source.length);
+  Entry *entry = NEW(&own, Entry);
+  *entry = (Entry){.source = source, .arena = own};
+  if (source.is_passing) give_keeper(entry);
+  static Arena arena;
   PUSH(&arena, entries, entry);
+  memmove(&entries.items[place + 1], &entries.items[place],
+          (entries.count - 1 - place) * sizeof *entries.items);
+  entries.items[place] = entry;
   return &entry->source;
 }
 
+bool free_dropped_sources(void) {
+  if (!has_dropped_source) return false;
+  has_dropped_source = false;
+  size_t count = 0;
+  FOR_EACH (entry, entries) {
+    Arena own = entry->arena;
+    if (entry->is_dropped)
+      arena_free(&own);
+    else
+      entries.items[count++] = entry;
+  }
+  entries.count = count;
+  return true;
+}
+
 static Entry *find_entry(Position position) {
-  if (position.offset == 0 || position.offset >= next_offset) return NULL;
+  if (position.offset == 0 || !entries.count) return NULL;
   size_t low = 0;
   for (size_t high = entries.count; high - low > 1;) {
     size_t middle = (low + high) / 2;
@@ -65,7 +128,8 @@ static Entry *find_entry(Position position) {
     else
       high = middle;
   }
-  return entries.items[low];
+  const Source *source = &entries.items[low]->source;
+  return position.offset - source->start.offset <= source->length ? entries.items[low] : NULL;
 }
 
 const Source *position_source(Position position) {
@@ -99,9 +163,9 @@ static Milestone advance(const Source *source, Milestone milestone, size_t from,
   return milestone;
 }
 
-static Milestone *lay_milestones(const Source *source) {
+static Milestone *lay_milestones(Arena *arena, const Source *source) {
   size_t count = source->length / MILESTONE_BYTES + 1;
-  Milestone *milestones = NEW_ARRAY(&arena, Milestone, count);
+  Milestone *milestones = NEW_ARRAY(arena, Milestone, count);
   milestones[0] = (Milestone){1, 1};
   for (size_t index = 1; index < count; index++)
     milestones[index] = advance(source, milestones[index - 1], (index - 1) * MILESTONE_BYTES,
@@ -113,7 +177,7 @@ Place position_place(Position position) {
   Entry *entry = find_entry(position);
   if (!entry) return (Place){0};
   const Source *source = &entry->source;
-  if (!entry->milestones) entry->milestones = lay_milestones(source);
+  if (!entry->milestones) entry->milestones = lay_milestones(&entry->arena, source);
   size_t offset = position.offset - source->start.offset;
   size_t index = offset / MILESTONE_BYTES;
   Milestone place = advance(source, entry->milestones[index], index * MILESTONE_BYTES, offset);

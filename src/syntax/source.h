@@ -3,6 +3,7 @@
 #define SMELT_SYNTAX_SOURCE_H
 
 #include "runtime/excerpt.h"
+#include "runtime/value.h"
 #include "syntax/position.h"
 
 #include <stddef.h>
@@ -14,12 +15,18 @@ typedef struct {
   bool is_built_in;
   Position requested_at;  // of the `include` or `import` that asked for it, or nowhere
   unsigned include_depth; // 0 for a program or a library
+  bool is_passing;        // it is wanted only for as long as something made from it is alive
+  value keeper;           // for that, what such things must hold (keeper.h); else NULL
   Position start;         // of its first byte; set by `add_source`
 } Source;
 
-// Keeps the source for good, since an error may name it at any later time. The path is copied, and
-// so is the text unless it is built in. The result is NULL if positions have run out.
+// Keeps the source, since an error may name it at any later time. The path is copied, and so is the
+// text unless it is built in. The result is NULL if positions have run out.
 const Source *add_source(Source source);
+
+// Frees the passing sources whose keepers have died, and says whether there were any. Their
+// positions are then nowhere.
+bool free_dropped_sources(void);
 
 // NULL for nowhere.
 const Source *position_source(Position position);

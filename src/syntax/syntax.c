@@ -1,32 +1,9 @@
 #include "syntax/syntax.h"
 
-#include "runtime/memory/heap.h"
 #include "runtime/text/symbol.h"
 #include "syntax/diagnostic.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-value *hold_in_pool(Pool *pool, value object) {
-  if (is_symbol(object)) smelt_keep_symbol(object);
-  if (!is_pointer(object)) return arena_copy(pool->arena, (void *)&object, sizeof(value));
-  PUSH(pool->arena, pool->roots, smelt_hold(object));
-  return LAST(pool->roots);
-}
-
-void release_pool(Pool *pool) {
-  while (pool->cleanups.count) {
-    Cleanup cleanup = POP(pool->cleanups);
-    cleanup.run(cleanup.context);
-  }
-  while (pool->roots.count) smelt_release(POP(pool->roots));
-}
-
-const char *adopt_text(Pool *pool, char *text) {
-  const char *copy = arena_format(pool->arena, "%s", text);
-  free(text);
-  return copy;
-}
 
 static Syntax *place(SyntaxOrigin origin, Syntax syntax) {
   Syntax *placed = NEW(origin.pool->arena, Syntax);
@@ -36,6 +13,7 @@ static Syntax *place(SyntaxOrigin origin, Syntax syntax) {
 }
 
 Syntax *syntax_identifier(SyntaxOrigin origin, Name *name) {
+  if (name->root && !origin.pool->is_collected) smelt_keep_symbol(name->symbol);
   return place(origin, (Syntax){.kind = SYNTAX_IDENTIFIER, .name = name});
 }
 

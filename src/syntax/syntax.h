@@ -5,32 +5,11 @@
 #define SMELT_SYNTAX_SYNTAX_H
 
 #include "syntax/name.h"
+#include "syntax/pool.h"
 #include "syntax/position.h"
 
 // How deep data, code and the expansions of macros may nest. It bounds the use of the C stack.
 enum { NESTING_MAX = 10000 };
-
-typedef struct {
-  void (*run)(void *context);
-  void *context;
-} Cleanup;
-
-// The owner of syntax and of the expressions made from it: their memory and their roots.
-typedef struct Pool {
-  Arena *arena;
-  ARRAY(value *) roots;
-  ARRAY(Cleanup) cleanups;
-  Map originals; // for syntax whose datum `quote` must not copy, a slot that holds the datum
-  bool is_kept;  // something that outlives the form that it was made for refers into it
-} Pool;
-
-// A slot that follows the object when the collector moves it, until `release_pool`.
-value *hold_in_pool(Pool *pool, value object);
-// Runs the cleanups, last first, and lets go of the roots. The arena is the caller's to free.
-void release_pool(Pool *pool);
-
-// A copy in the pool of text from `malloc`, which is freed.
-const char *adopt_text(Pool *pool, char *text);
 
 // Where new syntax or a new expression goes, and the position that it gets.
 typedef struct {

@@ -129,6 +129,7 @@ static value make_routines(Unit *unit) {
     Assembler *assembler = &assemblers[function->index];
     *assembler = (Assembler){.unit = unit, .arena = unit->arena, .function = function};
     add_literal(assembler, LINK_NONE, bits_of(function->name));
+    if (unit->options.keepsake) add_literal(assembler, LINK_NONE, bits_of(unit->options.keepsake));
     emit_function(assembler);
     if (unit->has_failed || is_too_large(assembler) || !allocate_routine(assembler)) return FAILED;
   }

@@ -195,6 +195,7 @@ static Trail frame_trail(value frame) { return pause_of_frame(frame)->trail; }
 
 static TrailPlace trail_place(Trail trail) {
   const Step *step = numbered_step(trail - INTERPRETED_TRAIL);
+  if (!step) return (TrailPlace){0};
   return (TrailPlace){position_place(step->position).file, step_name(step),
                       position_excerpt(step->position),    step->is_one_of_several,
                       interpreted_trail(step->caller),     step->blame};

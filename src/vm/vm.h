@@ -27,11 +27,12 @@
 #include "runtime/control/trace.h"
 
 typedef struct {
-  // Asked once for each global that the code loads or stores. It returns a slot that outlives the
-  // code and is a root (`smelt_hold`, `smelt_add_roots`), or NULL for a private one that starts as
+  // Asked once for each global that the code loads or stores. It returns a slot that is a root, or
+  // is in a pinned object that `keepsake` leads to, or NULL for a private one that starts as
   // UNDEFINED. If the function itself is NULL, all are private.
   value *(*find_global)(void *context, const Global *global);
   void *context;
+  value keepsake;         // if not NULL, an object that each piece of the code keeps alive
   bool skips_simplifying; // the cheap passes are not worth their time for code that runs once
   FILE *listing;          // if not NULL, the disassembled code is written here
 } BytecodeOptions;

@@ -43,13 +43,14 @@
                           else if lambda let let* let-syntax letrec letrec-syntax or quasiquote
                           quote set! syntax-rules unquote unquote-splicing)))
 
-    ;; A bookmark in the file that is being loaded, or #f.
+    ;; The source that is being loaded, or #f.
     (define loader (make-parameter #f))
 
     ;; Each form is expanded only once the one before it has run. A continuation that enters a form
     ;; again goes on with the first that has not been started, as if they were read from a port.
-    (define (run-source bookmark scope run)
-      (parameterize ((loader bookmark))
+    (define (run-source source scope run)
+      (define bookmark (car source))
+      (parameterize ((loader source))
         (let loop ()
           (let ((next (%compile-next bookmark scope)))
             (when next

@@ -56,21 +56,26 @@ static void add_call(Summary *summary, TrailPlace place) {
 }
 
 // Finding a place may take a search, and a deep trace has few different ones.
-static TrailPlace recall_place(Trail trail) {
-  enum { RECALLED = 61 };
-  static Trail trails[RECALLED];
-  static TrailPlace places[RECALLED];
-  if (trails[trail % RECALLED] != trail) {
-    trails[trail % RECALLED] = trail;
-    places[trail % RECALLED] = trail == LOST_TRAIL ? (TrailPlace){0} : smelt_trail_place(trail);
+enum { RECALLED = 61 };
+typedef struct {
+  Trail trails[RECALLED];
+  TrailPlace places[RECALLED];
+} Recollection;
+
+static TrailPlace recall_place(Recollection *known, Trail trail) {
+  size_t index = trail % RECALLED;
+  if (known->trails[index] != trail) {
+    known->trails[index] = trail;
+    known->places[index] = trail == LOST_TRAIL ? (TrailPlace){0} : smelt_trail_place(trail);
   }
-  return places[trail % RECALLED];
+  return known->places[index];
 }
 
 static void summarize(Summary *summary, value frames) {
+  Recollection known = {0};
   for (; frames != NIL; frames = next_frame(frames))
     for (Trail trail = smelt_frame_trail(frames); trail != NO_TRAIL;) {
-      TrailPlace place = recall_place(trail);
+      TrailPlace place = recall_place(&known, trail);
       add_call(summary, place);
       trail = place.caller;
     }

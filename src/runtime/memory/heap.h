@@ -88,7 +88,8 @@ void smelt_add_roots(value *slots, size_t count);
 value *smelt_hold(value object);
 void smelt_release(value *held);
 
-// Calls `finalize(resource)` once `owner` is unreachable. The finalizer must not touch the heap.
+// Calls `finalize(resource)` once `owner`, an object or a symbol, is unreachable. The finalizer
+// must not touch the heap.
 void smelt_add_finalizer(value owner, void (*finalize)(void *resource), void *resource);
 
 // Memory outside the heap that a collection may free counts against the bound, and brings a

@@ -27,6 +27,7 @@ void smelt_unmark_fixed(void) {
 }
 
 static bool survives(Survival survival, value *weak) {
+  if (is_symbol(*weak)) return !survival.is_full || smelt_symbol_survives(*weak);
   if (is_in_reservation(*weak)) return survival.follow(survival.context, weak);
   FixedObject *object = survival.is_full ? smelt_find_fixed(bits_of(*weak)) : NULL;
   return !object || object->is_marked;

@@ -149,6 +149,11 @@ value smelt_keep_symbol(value symbol) {
   return symbol;
 }
 
+bool smelt_is_symbol_kept(value symbol) {
+  size_t number = payload_of(symbol);
+  return number < table.installed_count || page_of(number)->kept & bit_of(number);
+}
+
 value smelt_symbol(const char *name) { return smelt_keep_symbol(smelt_intern(name, strlen(name))); }
 
 SymbolName smelt_symbol_name(value symbol) { return name_of(payload_of(symbol)); }
@@ -171,6 +176,11 @@ value smelt_symbol_to_string(value symbol) {
 void smelt_mark_symbol(value symbol) {
   size_t number = payload_of(symbol);
   if (number >= table.installed_count) page_of(number)->marked |= bit_of(number);
+}
+
+bool smelt_symbol_survives(value symbol) {
+  size_t number = payload_of(symbol);
+  return smelt_is_symbol_kept(symbol) || page_of(number)->marked & bit_of(number);
 }
 
 void smelt_unmark_symbols(void) {

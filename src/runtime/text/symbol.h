@@ -18,6 +18,7 @@ void smelt_install_symbols(const SymbolName *names, size_t count);
 value smelt_intern(const char *bytes, size_t length);
 // Keeps the symbol for good, so that C code may hold it without a root. Returns it.
 value smelt_keep_symbol(value symbol);
+bool smelt_is_symbol_kept(value symbol);
 // Interns and keeps.
 value smelt_symbol(const char *name);
 
@@ -32,6 +33,7 @@ INLINE bool symbol_equal(value left, value right) { return left == right; }
 
 // A full collection marks every symbol that it meets, then sweeps.
 void smelt_mark_symbol(value symbol);
+bool smelt_symbol_survives(value symbol);
 void smelt_unmark_symbols(void);
 void smelt_sweep_symbols(void);
 
