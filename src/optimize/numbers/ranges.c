@@ -20,8 +20,9 @@
 //   the same tests had passed. It can also run a definition again, so two loads of a global count
 //   as one object only in a program that captures no continuation.
 // - Later passes. A proof may rest on the tests above its operation, as those of flow analysis do.
-//   Fusion moves a loop ahead of such tests, and `invariants` moves arithmetic out from under them,
-//   so until both have run a proof rests only on a loop's own test (see `Evidence`).
+//   Fusion and `invariants` can move an operation ahead of such tests, so until both have run a
+//   proof rests only on a loop's own test (see `Evidence`). A vector kernel makes its accesses
+//   ahead of the guards from versioning, but those are added after this pass.
 #include "ir/graph.h"
 #include "optimize/flow/flow.h"
 #include "optimize/numbers/range_analysis.h"

@@ -1,8 +1,11 @@
 // A function that is only called directly need not be passed what it does not use, or what is the
 // same constant in every call.
 //
-//   (define (power base n) ... (power base (- n 1)))  (power 2 k)     =>     (define (power n) ...
-//   2 ...)
+//   (define (power base n)                      (define (power n)
+//     ... (* base (power base (- n 1))))   =>     ... (* 2 (power (- n 1))))
+//   (power 2 k)                                 (power k)
+//
+// This is safe because all the calls are known, and their arguments have been evaluated already.
 #include "optimize/passes.h"
 #include "optimize/tools/callers.h"
 
