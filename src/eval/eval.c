@@ -200,6 +200,7 @@ static value compile_form(Job *job, Syntax *form, Levels levels) {
   Scope *scope = handled(job->second);
   SyntaxOrigin origin = {job->pool, form->position};
   lend_pool(job, scope);
+  scope->top_level->current_form = form->position;
   Body body = {.scope = scope};
   scan_forms(&body, (Syntaxes){&form, 1, 1});
   Expressions forms = take_new_imports(origin, scope);

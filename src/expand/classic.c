@@ -2,6 +2,7 @@
 
 #include "expand/files.h"
 #include "expand/library.h"
+#include "syntax/diagnostic.h"
 #include "syntax/read.h"
 
 #include <string.h>
@@ -19,8 +20,48 @@ static const Map *classic_names(void) {
   return &names;
 }
 
+// The library's names that one source defines at its top level.
+typedef struct {
+  Position start;
+  Pool *pool;
+  Arena arena;
+  Map defined;
+} Survey;
+
+static void survey_source(void *context) {
+  Survey *survey = context;
+  Bookmark bookmark = start_of_source(position_source(survey->start));
+  for (Syntax *form; (form = read_form_after(survey->pool, &bookmark));) {
+    if (!is_syntax_pair(form) || !is_spelled(form->first, "define") || !is_syntax_pair(form->rest))
+      continue;
+    const Syntax *target = form->rest->first;
+    for (size_t depth = 0; is_syntax_pair(target) && depth < NESTING_MAX; depth++)
+      target = target->first;
+    if (is_identifier(target) && map_get(classic_names(), target->name))
+      map_put(&survey->arena, &survey->defined, target->name, survey);
+  }
+}
+
+// An open top level expands a form before it has read the next. Without this look ahead, a call of
+// the file's own `time`, above its definition, would be taken for a use of the library's macro.
+static bool is_defined_in_current_source(const Scope *scope, const Name *name) {
+  static Survey survey;
+  const Source *source = position_source(scope->top_level->current_form);
+  if (!source) return false;
+  if (survey.start.offset != source->start.offset) {
+    arena_free(&survey.arena);
+    survey = (Survey){.start = source->start, .pool = scope->pool};
+    // Bad text is reported when its turn comes.
+    Diagnostic ignored;
+    catch_syntax_error(survey_source, &survey, &ignored);
+  }
+  return map_get(&survey.defined, name);
+}
+
 Binding *find_in_classic(const Scope *scope, Name *name) {
   if (!scope->top_level->sees_classic || !map_get(classic_names(), name)) return NULL;
   const Library *library = find_built_in_library(scope->expander, CLASSIC_PATH, (Position){0});
-  return settle_binding(map_get(&library->exports_by_name, name));
+  Binding *binding = settle_binding(map_get(&library->exports_by_name, name));
+  bool is_variable = binding->kind == BINDING_VARIABLE || binding->kind == BINDING_PRIMITIVE;
+  return !is_variable && is_defined_in_current_source(scope, name) ? NULL : binding;
 }

@@ -102,7 +102,8 @@ Expression *expand_expression(Syntax *syntax, Scope *scope) {
   spend_work(scope->expander, (size_t)2 * WORK_TO_MAKE, syntax->position);
   syntax = expand_macro_uses(syntax, scope);
   if (is_identifier(syntax)) return expand_reference(syntax, scope, NULL);
-  if (is_syntax_nil(syntax))
+  // Textbook code for MIT Scheme and Gauche leaves the empty list unquoted.
+  if (is_syntax_nil(syntax) && !scope->top_level->sees_classic)
     syntax_error(syntax->position, "() is not an expression; the empty list is written '()");
   if (!is_syntax_pair(syntax)) return expand_literal(syntax, scope);
   enter_form(scope->expander, syntax->position);

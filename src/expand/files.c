@@ -133,19 +133,25 @@ static const char *path_beside(Arena *arena, const Source *neighbour, const char
   return path_under(arena, neighbour ? folder_part(arena, neighbour->path) : "", path);
 }
 
-const Source *require_loaded_file(Expander *expander, Pool *pool, const char *path,
-                                  const Source *loader) {
-  Source request = {.path = path};
-  const Source *source = read_source(expander, request);
-  if (source) return source;
-  if (!loader) fail_to_read(request, ENOENT);
+static const Source *find_loaded_file(Expander *expander, Pool *pool, const char *path,
+                                      const Source *loader) {
+  const Source *source = read_source(expander, (Source){.path = path});
+  if (source || !loader) return source;
   const char *beside = path_beside(pool->arena, loader, path);
   source = read_source(expander, (Source){.path = beside});
   // A built program may be run from another folder than the one that its own path starts in.
   if (!source && expander->home_folder)
     source = read_source(expander,
                          (Source){.path = path_under(pool->arena, expander->home_folder, beside)});
-  if (!source) fail_to_read(request, ENOENT);
+  return source;
+}
+
+const Source *require_loaded_file(Expander *expander, Pool *pool, const char *path,
+                                  const Source *loader) {
+  const Source *source = find_loaded_file(expander, pool, path, loader);
+  if (!source)
+    source = find_loaded_file(expander, pool, arena_format(pool->arena, "%s.scm", path), loader);
+  if (!source) fail_to_read((Source){.path = path}, ENOENT);
   return source;
 }
 

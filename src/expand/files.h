@@ -14,7 +14,7 @@ const Source *register_source(Source source, const char *text, size_t length);
 const Source *require_source_file(Expander *expander, Source request);
 
 // The same for `load`. If the path leads nowhere from the current folder, it is taken from that of
-// `loader`, the file that is being loaded, which may be NULL.
+// `loader`, the file that is being loaded, which may be NULL. Failing that, ".scm" is added.
 const Source *require_loaded_file(Expander *expander, Pool *pool, const char *path,
                                   const Source *loader);
 

@@ -43,6 +43,7 @@ typedef struct {
   Variables newly_imported;   // those that were unbound, and are yet to be given what they now mean
   ARRAY(Library *) libraries; // the user's, among those that it imports
   Syntaxes macros;            // the transformers of a library's own macros
+  Position current_form;      // at an open top level, where the latest form was read, or nowhere
   bool is_built_in;
   bool is_program;
   bool has_import;   // of a program
