@@ -33,6 +33,7 @@
                 syntax syntax->datum syntax-case syntax-violation unsyntax unsyntax-splicing
                 with-syntax)
           (only (smelt private core) use-modules)
+          (only (smelt private eval) defined? environment-bound?)
           (only (smelt private macros) define-macro defmacro gensym)
           (only (smelt private pretty) pretty-print)
           (only (smelt private classic data) 2d-get 2d-get-alist-x 2d-get-alist-y 2d-put! 2d-remove!
@@ -50,28 +51,29 @@
           bitwise-and bitwise-ior bitwise-not bitwise-xor bound-identifier=? box box? break
           build-list call-with-output-string ceiling->exact circular-list compose concatenate
           condition/report-string cons* cons-stream count cube current-milliseconds current-time cut
-          cute datum->syntax define-macro defmacro del-assoc del-assq del-assv delete delete!
-          delete-duplicates delq displayln drop drop-right drop-while eighth er-macro-transformer
-          every exact-nonnegative-integer? exact-rational? except-last-pair except-last-pair! false
-          false? fifth filter filter! filter-map find find-tail first floor->exact fluid-let fold
-          fold-left fold-right format fourth free-identifier=? generate-temporaries gensym get
-          get-coercion get-universal-time hash-table->alist hash-table-copy hash-table-delete!
-          hash-table-exists? hash-table-keys hash-table-ref hash-table-ref/default hash-table-set!
-          hash-table-size hash-table-update! hash-table-update!/default hash-table-values
-          hash-table-walk hash-table? identifier-syntax identifier? identity iota last last-pair
-          letcc list->stream list-head list-index list-search-positive list-sort list-tabulate
-          lset-adjoin lset-difference lset-intersection lset-union make-equal-hash-table
-          make-hash-table make-initialized-vector make-strong-eqv-hash-table named-lambda nil ninth
-          ormap parallel-execute partition pi pretty-print print printf put put-coercion quasisyntax
-          random random-integer random-real real-time rec receive reduce reduce-left reduce-right
-          remove remove! rest reverse! round->exact runtime second set-box! seventh sixth sort sort!
-          span split-at stream stream->list stream-append stream-car stream-cdr stream-filter
-          stream-for-each stream-head stream-length stream-map stream-pair? stream-ref stream-tail
-          string-concatenate string-contains string-head string-index string-join string-null?
-          string-pad string-pad-right string-prefix? string-reverse string-search-all
-          string-search-forward string-suffix? string-tail sublist subvector symbol-append symbol<?
-          syntax syntax->datum syntax-case syntax-violation take take-right take-while tenth third
-          time true truncate->exact unbox unfold unsyntax unsyntax-splicing use-modules
+          cute datum->syntax define-macro defined? defmacro del-assoc del-assq del-assv delete
+          delete! delete-duplicates delq displayln drop drop-right drop-while eighth
+          environment-bound? er-macro-transformer every exact-nonnegative-integer? exact-rational?
+          except-last-pair except-last-pair! false false? fifth filter filter! filter-map find
+          find-tail first floor->exact fluid-let fold fold-left fold-right format fourth
+          free-identifier=? generate-temporaries gensym get get-coercion get-universal-time
+          hash-table->alist hash-table-copy hash-table-delete! hash-table-exists? hash-table-keys
+          hash-table-ref hash-table-ref/default hash-table-set! hash-table-size hash-table-update!
+          hash-table-update!/default hash-table-values hash-table-walk hash-table? identifier-syntax
+          identifier? identity iota last last-pair letcc list->stream list-head list-index
+          list-search-positive list-sort list-tabulate lset-adjoin lset-difference lset-intersection
+          lset-union make-equal-hash-table make-hash-table make-initialized-vector
+          make-strong-eqv-hash-table named-lambda nil ninth ormap parallel-execute partition pi
+          pretty-print print printf put put-coercion quasisyntax random random-integer random-real
+          real-time rec receive reduce reduce-left reduce-right remove remove! rest reverse!
+          round->exact runtime second set-box! seventh sixth sort sort! span split-at stream
+          stream->list stream-append stream-car stream-cdr stream-filter stream-for-each stream-head
+          stream-length stream-map stream-pair? stream-ref stream-tail string-concatenate
+          string-contains string-head string-index string-join string-null? string-pad
+          string-pad-right string-prefix? string-reverse string-search-all string-search-forward
+          string-suffix? string-tail sublist subvector symbol-append symbol<? syntax syntax->datum
+          syntax-case syntax-violation take take-right take-while tenth third time true
+          truncate->exact unbox unfold unsyntax unsyntax-splicing use-modules
           user-initial-environment vector-grow vector-head vector-tail void with-output-to-string
           with-syntax without-interrupts write-line zip (rename 1+ add1) (rename 1+ inc)
           assp (rename any exists) (rename every for-all) (rename find-tail memp)

@@ -223,6 +223,13 @@ static value compile_datum(Job *job) {
   return compile_form(job, import_datum(job->pool, job->first), LEVELS_OF_EVAL);
 }
 
+static value test_name(Job *job) {
+  Scope *scope = (Scope *)job->second;
+  Name *name = name_of_symbol(job->first);
+  lend_pool(job, scope);
+  return make_boolean(has_meaning(name, scope));
+}
+
 static value encode_bookmark(Bookmark bookmark) {
   return make_index(2 * (size_t)bookmark.position.offset + bookmark.fold_case);
 }
@@ -324,6 +331,9 @@ value smelt_environment(value import_sets) {
 }
 value smelt_compile(value datum, value environment) {
   return start_job(compile_datum, datum, environment);
+}
+value smelt_is_bound(value symbol, value environment) {
+  return start_job(test_name, symbol, environment);
 }
 value smelt_open_source(value path, value origin) { return start_job(open_source, path, origin); }
 value smelt_compile_next(value bookmark, value environment) {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 bool opens_top_level(const Name *name) {
-  static const char *const openers[] = {"load", "interaction-environment",
+  static const char *const openers[] = {"load", "defined?", "interaction-environment",
                                         "system-global-environment", "user-initial-environment"};
   for (size_t index = 0; index < sizeof openers / sizeof *openers; index++)
     if (strcmp(name_text(name), openers[index]) == 0) return true;

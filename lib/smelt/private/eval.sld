@@ -2,8 +2,8 @@
 (define-library (smelt private eval)
   (import (smelt primitives) (smelt private syntax)
           (only (scheme base) make-parameter parameterize))
-  (export environment eval interaction-environment load null-environment scheme-report-environment
-          %run-program %run-text)
+  (export defined? environment environment-bound? eval interaction-environment load null-environment
+          scheme-report-environment %run-program %run-text)
   (begin
     (define-record-type <environment> (make-environment scope) environment?
       (scope environment-scope))
@@ -23,6 +23,16 @@
       (case-lambda
         ((form environment) ((%compile form (resolve 'eval environment))))
         ((form) (eval form interaction))))
+
+    (define (environment-bound? environment name)
+      (unless (environment? environment)
+        (%fail-argument 'environment-bound? 1 "an environment" environment))
+      (unless (symbol? name) (%fail-argument 'environment-bound? 2 "a symbol" name))
+      (%bound? name (resolve 'environment-bound? environment)))
+
+    (define (defined? name)
+      (unless (symbol? name) (%fail-argument 'defined? 1 "a symbol" name))
+      (environment-bound? interaction name))
 
     ;; Evaluating anything runs the libraries that have not yet run.
     (define (environment . import-sets)

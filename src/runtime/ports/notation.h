@@ -18,7 +18,7 @@ static const Spelling char_names[] = {
 
 // These are read but never written, since R7RS does not have them.
 static const Spelling other_char_names[] = {
-    {"nul", 0},    {"linefeed", '\n'}, {"vtab", '\v'},   {"page", '\f'},
+    {"nul", 0},    {"linefeed", '\n'}, {"nl", '\n'},     {"vtab", '\v'}, {"page", '\f'},
     {"esc", 0x1B}, {"altmode", 0x1B},  {"rubout", 0x7F}, {NULL, 0},
 };
 
