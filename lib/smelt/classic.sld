@@ -75,10 +75,9 @@
           syntax-case syntax-violation take take-right take-while tenth third time true
           truncate->exact unbox unfold unsyntax unsyntax-splicing use-modules
           user-initial-environment vector-grow vector-head vector-tail void with-output-to-string
-          with-syntax without-interrupts write-line zip (rename 1+ add1) (rename 1+ inc)
-          assp (rename any exists) (rename every for-all) (rename find-tail memp)
-          (rename remove remp) (rename delq remq)
-          (rename -1+ 1-) (rename -1+ dec) (rename -1+ sub1)
+          with-syntax without-interrupts write-line write-to-string zip (rename 1+ add1)
+          (rename 1+ inc) assp (rename any exists) (rename every for-all) (rename find-tail memp)
+          (rename remove remp) (rename delq remq) (rename -1+ 1-) (rename -1+ dec) (rename -1+ sub1)
           (rename call/cc call-with-escape-continuation) (rename cons* list*)
           (rename define define-integrable) (rename fold foldl) (rename fold-right foldr)
           (rename hash-table-delete! hash-table/remove!)
@@ -94,7 +93,8 @@
           (rename flush-output-port flush-output) (rename flush-output-port force-output)
           (rename square sqr) (rename hash-table-keys hash-table/key-list)
           (rename hash-table-values hash-table/datum-list)
-          (rename make-equal-hash-table make-string-hash-table))
+          (rename make-equal-hash-table make-string-hash-table)
+          (rename write-to-string object->string) (rename arithmetic-shift ash))
   (begin
     (define nil '())
     (define true #t)
@@ -188,6 +188,8 @@
     (define (with-output-to-string thunk)
       (check-procedure 'with-output-to-string 1 thunk)
       (call-with-output-string (lambda (port) (parameterize ((current-output-port port)) (thunk)))))
+
+    (define (write-to-string object) (call-with-output-string (lambda (port) (write object port))))
 
     (define (write-line object . port)
       (apply write object port)

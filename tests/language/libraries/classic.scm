@@ -138,3 +138,5 @@
   (hash-table/put! table "a" 1)
   (hash-table/put! table (string #\a) 2)
   (show (hash-table/key-list table) (hash-table/datum-list table))) ; expect: (("a") (2))
+
+(show (write-to-string '(a "b")) (object->string #\a) (ash 1 4)) ; expect: ("(a \"b\")" "#\\a" 16)
