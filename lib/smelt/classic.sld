@@ -61,8 +61,8 @@
           hash-table-ref hash-table-ref/default hash-table-set! hash-table-size hash-table-update!
           hash-table-update!/default hash-table-values hash-table-walk hash-table? identifier-syntax
           identifier? identity iota last last-pair letcc list->stream list-head list-index
-          list-search-positive list-sort list-tabulate lset-adjoin lset-difference lset-intersection
-          lset-union make-equal-hash-table make-hash-table make-initialized-vector
+          list-search-positive list-sort list-tabulate load-option lset-adjoin lset-difference
+          lset-intersection lset-union make-equal-hash-table make-hash-table make-initialized-vector
           make-strong-eqv-hash-table named-lambda nil ninth ormap parallel-execute partition pi
           pretty-print print printf put put-coercion quasisyntax random random-integer random-real
           real-time rec receive reduce reduce-left reduce-right remove remove! rest reverse!
@@ -116,6 +116,11 @@
                   (let ((inner (loop (cdr rest) (+ position 1))))
                     (lambda arguments
                       (call-with-values (lambda () (apply inner arguments)) outer))))))))
+
+    ;; MIT Scheme loads these on request. Here their names are always at hand.
+    (define (load-option name)
+      (unless (memq name '(format hash-table))
+        (%fail-argument 'load-option 1 "format or hash-table" name)))
 
     ;;; Numbers
 

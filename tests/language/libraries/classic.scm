@@ -140,3 +140,6 @@
   (show (hash-table/key-list table) (hash-table/datum-list table))) ; expect: (("a") (2))
 
 (show (write-to-string '(a "b")) (object->string #\a) (ash 1 4)) ; expect: ("(a \"b\")" "#\\a" 16)
+
+(load-option 'format)
+(show-error (load-option 'sos)) ; expect: load-option: argument 1 must be format or hash-table, got sos
