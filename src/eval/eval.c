@@ -224,7 +224,7 @@ static value compile_datum(Job *job) {
 }
 
 static value test_name(Job *job) {
-  Scope *scope = (Scope *)job->second;
+  Scope *scope = handled(job->second);
   Name *name = name_of_symbol(job->first);
   lend_pool(job, scope);
   return make_boolean(has_meaning(name, scope));
