@@ -22,7 +22,8 @@ static const Map *classic_names(void) {
 
 // The library's names that one source defines at its top level.
 typedef struct {
-  Position start;
+  const Source *source; // valid only while it is being read
+  uint64_t source_number;
   Pool *pool;
   Arena arena;
   Map defined;
@@ -30,7 +31,7 @@ typedef struct {
 
 static void survey_source(void *context) {
   Survey *survey = context;
-  Bookmark bookmark = start_of_source(position_source(survey->start));
+  Bookmark bookmark = start_of_source(survey->source);
   for (Syntax *form; (form = read_form_after(survey->pool, &bookmark));) {
     if (!is_syntax_pair(form) || !is_spelled(form->first, "define") || !is_syntax_pair(form->rest))
       continue;
@@ -48,9 +49,9 @@ static bool is_defined_in_current_source(const Scope *scope, const Name *name) {
   static Survey survey;
   const Source *source = position_source(scope->top_level->current_form);
   if (!source) return false;
-  if (survey.start.offset != source->start.offset) {
+  if (survey.source_number != source->number) {
     arena_free(&survey.arena);
-    survey = (Survey){.start = source->start, .pool = scope->pool};
+    survey = (Survey){.source = source, .source_number = source->number, .pool = scope->pool};
     // Bad text is reported when its turn comes.
     Diagnostic ignored;
     catch_syntax_error(survey_source, &survey, &ignored);

@@ -89,6 +89,8 @@ const Source *add_source(Source source) {
   if (copy) return copy;
   size_t place = find_room(source.length, &source.start);
   if (!source.start.offset) return NULL;
+  static uint64_t source_count;
+  source.number = ++source_count;
   Arena own = {0};
   source.path = arena_format(&own, "%s", source.path);
   if (!source.is_built_in) source.text = arena_copy(&own, source.text, source.length);

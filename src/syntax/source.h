@@ -18,6 +18,7 @@ typedef struct {
   bool is_passing;        // it is wanted only for as long as something made from it is alive
   value keeper;           // for that, what such things must hold (keeper.h); else NULL
   Position start;         // of its first byte; set by `add_source`
+  uint64_t number;        // set likewise; unlike its positions, never used again
 } Source;
 
 // Keeps the source, since an error may name it at any later time. The path is copied, and so is the
