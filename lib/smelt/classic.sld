@@ -73,7 +73,7 @@
           string-pad-right string-prefix? string-reverse string-search-all string-search-forward
           string-suffix? string-tail sublist subvector symbol-append symbol<? syntax syntax->datum
           syntax-case syntax-violation take take-right take-while tenth third time true
-          truncate->exact unbox unfold unsyntax unsyntax-splicing use-modules
+          truncate->exact unbox unfold unspecified? unsyntax unsyntax-splicing use-modules
           user-initial-environment vector-grow vector-head vector-tail void with-output-to-string
           with-syntax without-interrupts write-line write-to-string zip (rename 1+ add1)
           (rename 1+ inc) assp (rename any exists) (rename every for-all) (rename find-tail memp)
@@ -94,7 +94,8 @@
           (rename square sqr) (rename hash-table-keys hash-table/key-list)
           (rename hash-table-values hash-table/datum-list)
           (rename make-equal-hash-table make-string-hash-table)
-          (rename write-to-string object->string) (rename arithmetic-shift ash))
+          (rename write-to-string object->string) (rename arithmetic-shift ash)
+          (rename unspecified? void?))
   (begin
     (define nil '())
     (define true #t)
@@ -104,6 +105,7 @@
     (define (identity object) object)
     (define (false? object) (eq? object #f))
     (define (void . ignored) (if #f #f))
+    (define (unspecified? object) (eq? object (void)))
 
     (define (compose . procedures)
       (let loop ((rest procedures) (position 1))

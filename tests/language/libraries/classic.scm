@@ -143,3 +143,4 @@
 
 (load-option 'format)
 (show-error (load-option 'sos)) ; expect: load-option: argument 1 must be format or hash-table, got sos
+(show (unspecified? (if #f #f)) (void? (void 1)) (unspecified? #f)) ; expect: (#t #t #f)
