@@ -29,10 +29,9 @@ const char *const emitted_c_flags_for_gcc[] = {
     // Values are words with tags, about which these analyses take long to learn nothing.
     "-fno-tree-pta", "-fno-ipa-modref", "-fno-tree-slp-vectorize", NULL};
 
-const char *const *optimizing_flags(UnitKind kind, bool is_gcc) {
+const char *const *optimizing_flags(UnitKind kind) {
   static const char *const hot[] = {"-O2", NULL};
   static const char *const cool[] = {"-O1", "-foptimize-sibling-calls", NULL};
-  (void)is_gcc;
   return kind == UNIT_HOT ? hot : cool;
 }
 
@@ -118,9 +117,15 @@ static int by_identity(const void *left, const void *right) {
   return ((const Member *)left)->identity < ((const Member *)right)->identity ? -1 : 1;
 }
 
+// A small loop or recursion may be where the time goes whatever calls it, and costs little to
+// optimize. The C compiler's time on a large function grows faster than what it gains.
 static UnitKind kind_for(Function *function) {
-  return function->is_kernel || function->is_recursive || find_loops(function) ? UNIT_HOT
-                                                                               : UNIT_COOL;
+  enum { SMALL_SIZE = 100, LARGE_SIZE = 2000 };
+  bool has_loop = find_loops(function);
+  bool is_hot = function->heat == HEAT_HOT || (function->heat == HEAT_COLD && has_loop);
+  bool repeats = has_loop || function->is_recursive;
+  if (function->is_kernel || (is_hot && function->size <= LARGE_SIZE)) return UNIT_HOT;
+  return repeats && function->size <= SMALL_SIZE ? UNIT_HOT : UNIT_COOL;
 }
 
 static Units emit_for_compiling(Emitter *emitter) {

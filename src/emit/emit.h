@@ -53,6 +53,6 @@ Units emit_program(Program *program, Purpose purpose, Imports *imports, Steps *t
 extern const char *const emitted_c_flags[];
 extern const char *const emitted_c_flags_for_gcc[];
 // And what depends on the unit.
-const char *const *optimizing_flags(UnitKind kind, bool is_gcc);
+const char *const *optimizing_flags(UnitKind kind);
 
 #endif

@@ -161,17 +161,20 @@ static void choose_kept(Writer *writer) {
 }
 
 // The C compiler takes a recursive call to be rare, and moves the way to it out of line. But a
-// small recursion that makes one call at each level is a loop, and it is the base case that is
-// rare.
+// small recursion that makes one call at each level, and no other, is a loop, and it is the base
+// case that is rare.
 static const unsigned *measure_ways_to_recursion(Arena *arena, const Function *function) {
-  if (!function->is_linear) return NULL;
+  enum { SMALL_SIZE = 250 };
+  if (!function->is_recursive || function->size > SMALL_SIZE) return NULL;
   unsigned *distances = NEW_ARRAY(arena, unsigned, function->blocks.count);
   Blocks reached = {0};
   FOR_EACH (block, function->blocks) {
     bool recurs = block->exit->function == function && !block->is_cold;
     distances[block->index] = recurs ? 0 : UINT_MAX;
     if (recurs) PUSH(arena, reached, block);
+    if (!recurs && block->exit->op == OP_CALL && !block->is_cold) return NULL;
   }
+  if (reached.count != 1) return NULL;
   FOR_EACH (block, reached)
     FOR_EACH (predecessor, block->predecessors) {
       if (predecessor->is_cold || distances[predecessor->index] != UINT_MAX) continue;

@@ -191,6 +191,9 @@ typedef struct {
   unsigned operations; // as `count_operations` counts them, without nested functions
 } Contents;
 
+// See optimize/tools/heat.h.
+typedef enum { HEAT_COLD, HEAT_WARM, HEAT_HOT } Heat;
+
 struct Function {
   struct Program *program;
   unsigned id;
@@ -203,7 +206,6 @@ struct Function {
   value tag;
   uint32_t arity; // of its procedures, once it has a tag
   bool is_local;  // it was written inside another
-  bool is_linear; // a small recursion with one call of itself, which has been unrolled
   bool is_kernel; // see optimize/loops/kernels.c
   // It is a clause of a procedure that folds this primitive over two or more arguments.
   const Primitive *folds_with;
@@ -225,6 +227,7 @@ struct Function {
   bool is_recursive; // every cycle of references has at least one function marked so
   bool escapes;      // it is used other than by direct calls
 
+  Heat heat;           // as of the last `estimate_heat`
   Type result;         // as of the last flow analysis; no kinds before that
   Function *uncurried; // the latest function that does a call of it and of its result
   unsigned times_uncurried;
@@ -253,8 +256,7 @@ typedef struct Program {
   struct Journal *journal;           // NULL unless the passes are to say what they do
   ARRAY(const struct Step *) blamed; // the places that `%reject-call` takes, numbered from 1
 
-  long inlining_fuel;     // in operations
-  unsigned original_size; // before any inlining
+  long inlining_fuel; // in operations
   Map constants;
   unsigned last_id, last_mark, last_tag;
 } Program;

@@ -9,6 +9,7 @@
 #include "ir/verify.h"
 #include "optimize/explain/journal.h"
 #include "optimize/passes.h"
+#include "optimize/tools/heat.h"
 
 #define PASS(schedule, name, function)                                                             \
   { name, function, true, schedule }
@@ -128,6 +129,7 @@ typedef struct {
   Moment *started;
   // Called, if not NULL, after a pass has changed the program.
   void (*check)(Program *program, const char *name, const PipelineOptions *options);
+  void (*prepare)(Program *program); // before each round, if it is not NULL
 } Run;
 
 static bool is_disabled(const Pass *pass, const PipelineOptions *options) {
@@ -183,23 +185,23 @@ static bool run_rows(const Run *run, size_t first, size_t end) {
 
 // Runs the stage that starts at this row, and returns the row after it.
 static size_t run_stage(const Run *run, size_t first) {
-  // A large program gets fewer rounds, since the last ones find little.
-  enum { ROUNDS_MIN = 2, ROUNDS_MAX = 60, ROUND_WORK = 160000 };
+  // Later rounds visit only the few functions that still change.
+  enum { ROUNDS_MAX = 40 };
   bool repeats = run->rows[first].schedule == EACH_ROUND;
   size_t end = first + 1;
   while (end < run->count && run->rows[end].schedule != ONCE &&
          (repeats || run->rows[end].schedule != EACH_ROUND))
     end++;
-  unsigned rounds =
-      repeats ? ROUNDS_MIN + ROUND_WORK / (run->program->original_size + ROUND_WORK / ROUNDS_MAX)
-              : 1;
-  while (rounds-- && run_rows(run, first, end)) continue;
+  for (unsigned rounds = repeats ? ROUNDS_MAX : 1; rounds > 0; rounds--) {
+    if (run->prepare) run->prepare(run->program);
+    if (!run_rows(run, first, end)) break;
+  }
   return end;
 }
 
 void run_pipeline(Program *program, const PipelineOptions *options) {
   Moment started[sizeof passes / sizeof *passes] = {0};
-  const Run run = {program, passes, pass_count, options, started, verify_pass};
+  const Run run = {program, passes, pass_count, options, started, verify_pass, estimate_heat};
   sweep_program(program);
   verify_pass(program, "lower", options);
   refuel_inlining(program);
@@ -208,6 +210,7 @@ void run_pipeline(Program *program, const PipelineOptions *options) {
   for (size_t row = 0; row < pass_count;)
     for (size_t end = run_stage(&run, row); row < end; row++)
       if (is_dumped(passes[row].name, row + 1, options)) print_program(stdout, program);
+  estimate_heat(program); // for the emitter
   if (options->findings) *options->findings = read_journal(program);
 }
 
@@ -215,7 +218,7 @@ void run_interpreter_pipeline(Program *program, bool simplifies) {
   enum { COUNT = sizeof interpreter_passes / sizeof *interpreter_passes };
   Moment started[COUNT] = {0};
   const PipelineOptions options = {.disabled = {(const char *[]){"all"}, !simplifies, 0}};
-  const Run run = {program, interpreter_passes, COUNT, &options, started, NULL};
+  const Run run = {program, interpreter_passes, COUNT, &options, started, NULL, NULL};
   sweep_program(program);
   if (simplifies) refuel_inlining(program);
   for (size_t row = 0; row < COUNT;) row = run_stage(&run, row);

@@ -10,15 +10,15 @@
 #include "optimize/tools/clone.h"
 
 // In operations.
-enum { UNROLLED_SIZE_MAX = 20, SMALL_PROGRAM_MAX = 6000 };
+enum { UNROLLED_SIZE_MAX = 20 };
 
 typedef struct {
   unsigned function_size, base_case_size;
   unsigned linear_unrollings; // for a function with one recursive call
 } Bounds;
 
-static Bounds bounds_for(const Program *program) {
-  return program->original_size <= SMALL_PROGRAM_MAX ? (Bounds){200, 16, 2} : (Bounds){80, 6, 1};
+static Bounds bounds_for(const Function *function) {
+  return function->heat == HEAT_HOT ? (Bounds){200, 16, 2} : (Bounds){80, 6, 1};
 }
 
 static Function *copy_function(Program *program, Function *function) {
@@ -68,7 +68,7 @@ static Function *base_cases_of(Program *program, Function *function) {
     FOR_EACH (target, block->targets)
       if (target->index <= block->index) block->exit->op = OP_CALL;
   unsigned beyond = fresh_mark(program);
-  if (!reaches_return(copy->entry, bounds_for(program).base_case_size + 1, beyond)) return NULL;
+  if (!reaches_return(copy->entry, bounds_for(function).base_case_size + 1, beyond)) return NULL;
   Nodes operands = copy_nodes(program, NODES(copy->self ? copy->self : function->reference));
   FOR_EACH (parameter, copy->entry->parameters) PUSH(program->arena, operands, parameter);
   FOR_EACH (block, copy->blocks) {
@@ -81,15 +81,14 @@ static Function *base_cases_of(Program *program, Function *function) {
 }
 
 static bool peel_function(Program *program, Function *function) {
-  if (function->size > bounds_for(program).function_size) return false;
+  if (function->size > bounds_for(function).function_size) return false;
   Blocks calls = recursive_calls(program, function);
   if (!calls.count) return false;
   bool is_tree = calls.count > 1 || find_loops(function);
   Function *base_cases = is_tree ? base_cases_of(program, function) : NULL;
   if (function->size <= UNROLLED_SIZE_MAX) {
     Function *body = copy_function(program, function);
-    function->is_linear = calls.count == 1;
-    for (unsigned left = function->is_linear ? bounds_for(program).linear_unrollings : 1; left > 0;
+    for (unsigned left = calls.count == 1 ? bounds_for(function).linear_unrollings : 1; left > 0;
          left--) {
       FOR_EACH (block, calls) inline_at(program, block, body);
       calls = recursive_calls(program, function);

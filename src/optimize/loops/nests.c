@@ -267,10 +267,10 @@ static bool rewrite_nests(Program *program, const Function *function, const Loop
 
 bool optimize_nests(Program *program) {
   // Each costs a copy of its code.
-  enum { NESTS_MIN = 60, OPERATIONS_PER_EXTRA = 500 };
-  unsigned budget = NESTS_MIN + program->original_size / OPERATIONS_PER_EXTRA;
+  enum { NESTS_PER_FUNCTION = 60 };
   Moment start = program->now;
   FOR_EACH (function, program->functions) {
+    unsigned budget = NESTS_PER_FUNCTION;
     Arena arena = {0};
     add_preheaders(program, function);
     Loops loops = find_natural_loops(&arena, function);

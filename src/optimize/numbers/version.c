@@ -12,13 +12,12 @@
 // guess is safe. The generic copy goes on only while the fast one has something to gain from what
 // it knows: it ends at a call, or where no arithmetic follows. This pass puts guards everywhere,
 // and flow analysis then removes those that earlier ones imply.
-#include <stdlib.h>
-
 #include "ir/graph.h"
 #include "optimize/flow/flow.h"
 #include "optimize/loops/loop.h"
 #include "optimize/numbers/guess.h"
 #include "optimize/passes.h"
+#include "optimize/tools/heat.h"
 #include "optimize/tools/ssa.h"
 
 // That a variable should pass a test.
@@ -299,47 +298,24 @@ static void version_function(Program *program, Function *function) {
   arena_free(&versioning.arena);
 }
 
-typedef struct {
-  Function *function;
-  unsigned operations; // of generic arithmetic
-  double promise;
-} Candidate;
-
-static Candidate assess(Function *function) {
-  Candidate candidate = {.function = function};
+// Each operation becomes several. In code that is only warm, arithmetic must be a fair part of what
+// the function does: a fifth, or much less if it is in a loop, where the guards are passed once.
+static bool is_worth_versioning(Function *function) {
+  enum { WEIGHT = 5, WEIGHT_IN_LOOP = 35 };
+  unsigned weight = 0;
   find_loops(function);
   FOR_EACH (block, function->blocks)
     FOR_EACH (node, block->body) {
-      if (!is_generic_arithmetic(node)) continue;
-      candidate.operations++;
-      candidate.promise += block->is_in_loop ? 4 : function->is_recursive ? 2 : 1;
+      if (!is_generic_arithmetic(node) || heat_of(block) == HEAT_COLD) continue;
+      if (heat_of(block) == HEAT_HOT) return true;
+      weight += block->is_in_loop ? WEIGHT_IN_LOOP : WEIGHT;
     }
-  candidate.promise /= function->size + 1;
-  return candidate;
+  return weight > function->size;
 }
 
-static int compare_promise(const void *left, const void *right) {
-  const Candidate *first = left;
-  const Candidate *second = right;
-  if (first->promise != second->promise) return first->promise < second->promise ? 1 : -1;
-  return (int)(first->function->index - second->function->index);
-}
-
-// Each operation becomes several, so in a large program only the functions that are densest in
-// arithmetic are versioned.
 bool version_by_type(Program *program) {
-  enum { BUDGET_MIN = 1500, OPERATIONS_PER_EXTRA = 50 };
-  ARRAY(Candidate)
-  candidates = {NEW_ARRAY(program->arena, Candidate, program->functions.count),
-                program->functions.count, 0};
-  FOR_EACH (function, program->functions) candidates.items[function_index] = assess(function);
-  qsort(candidates.items, candidates.count, sizeof(Candidate), compare_promise);
   Moment start = program->now;
-  unsigned budget = BUDGET_MIN + program->original_size / OPERATIONS_PER_EXTRA;
-  FOR_EACH (candidate, candidates) {
-    if (!candidate.operations || candidate.operations > budget) continue;
-    budget -= candidate.operations;
-    version_function(program, candidate.function);
-  }
+  FOR_EACH (function, program->functions)
+    if (is_worth_versioning(function)) version_function(program, function);
   return program->now > start;
 }

@@ -5,25 +5,24 @@
 
 #include "optimize/passes.h"
 #include "optimize/simplify/fold.h"
+#include "optimize/tools/heat.h"
 
 enum { DEPTH_MAX = 200 };
 
 void refuel_inlining(Program *program) {
   enum { FUEL_MIN = 50000, FUEL_PER_OPERATION = 8 };
-  program->original_size = 0;
+  program->inlining_fuel = FUEL_MIN;
   FOR_EACH (function, program->functions)
-    program->original_size += count_operations(program, function, false);
-  program->inlining_fuel = FUEL_MIN + FUEL_PER_OPERATION * (long)program->original_size;
+    program->inlining_fuel += FUEL_PER_OPERATION * (long)count_operations(program, function, false);
 }
 
-// Whether inlining all the calls of the callee would add little enough. The larger the program, the
-// less of it is likely to be hot, and the more its compile time matters.
-static bool is_affordable(const Program *program, const Function *callee, unsigned importance) {
-  enum { ALLOWANCE = 400000 };
+// Whether inlining all the calls of the callee would add few enough operations, for code of this
+// heat.
+static bool is_affordable(const Function *callee, Heat heat, unsigned importance) {
+  static const unsigned allowances[] = {[HEAT_COLD] = 8, [HEAT_WARM] = 16, [HEAT_HOT] = 150};
   unsigned calls = callee->reference->calls;
-  return calls < 2 ||
-         (unsigned long)(callee->size - SIZE_TINY) * (calls - 1) * program->original_size <=
-             (unsigned long)ALLOWANCE * importance;
+  return calls < 2 || (unsigned long)(callee->size - SIZE_TINY) * (calls - 1) <=
+                          (unsigned long)allowances[heat] * importance;
 }
 
 static bool encloses(const Function *outer, const Function *inner) {
@@ -82,7 +81,9 @@ static bool is_worthwhile(const Program *program, const Block *block) {
   if (caller->size + size > 2 * FUNCTION_SIZE_MAX &&
       count_operations(program, call->function, false) > SIZE_TINY)
     return false;
-  if (is_higher_order(program, call)) return is_affordable(program, call->function, 16);
+  // Code that runs once often puts together the procedures in which the time is spent.
+  if (is_higher_order(program, call))
+    return is_affordable(call->function, caller->heat == HEAT_WARM ? HEAT_WARM : HEAT_HOT, 16);
   if (caller->size + size > FUNCTION_SIZE_MAX || leads_to_error(block) ||
       (caller->runs_once && !block->is_in_loop))
     return false;
@@ -98,7 +99,7 @@ static bool is_worthwhile(const Program *program, const Block *block) {
              (argument->op == OP_PRIMITIVE && argument->primitive->flags & FRESH);
   }
   return size <= (block->is_in_loop ? SIZE_IN_LOOP : SIZE_SMALL) + 4 * known &&
-         is_affordable(program, call->function, block->is_in_loop ? 3 : 1);
+         is_affordable(call->function, heat_of(block), block->is_in_loop ? 3 : 1);
 }
 
 // Before any inlining, the result of a call may be one too.
