@@ -48,9 +48,14 @@ def prepare_smelt(build: Command, source: Path, scratch: Path) -> Command:
     return [executable]
 
 
-def prepare_chez(source: Path, scratch: Path) -> Command:
-    # Level 2 is the highest that keeps Chez safe. The libraries in chez/ give it the R7RS names.
-    chez: Command = ["chezscheme", "--optimize-level", "2", "--libdirs", f"{BENCH}/chez::{scratch}"]
+def chez_command(scratch: Path) -> Command:
+    """Level 2 is the highest that keeps Chez safe. The libraries in chez/ give it R7RS's names."""
+    libraries = f"{BENCH}/chez::{scratch}"
+    return [os.environ.get("CHEZ", "chezscheme"), "--optimize-level", "2", "--libdirs", libraries]
+
+
+def chez_compilation(source: Path, scratch: Path) -> Command:
+    """The command that, run in the scratch folder, compiles the program there to program.so."""
     text = re.sub(rb"\(srfi (\d+)\)", rb"(srfi s\1)", source.read_bytes())
     (scratch / "source.scm").write_bytes(text)
     (scratch / "compile.ss").write_text(
@@ -58,8 +63,12 @@ def prepare_chez(source: Path, scratch: Path) -> Command:
         '(compile-program "./source.scm" "program.so")'
     )
     script: Command = ["--compile-imported-libraries", "--script", "compile.ss", source.parent]
-    execute([*chez, *script], scratch)
-    return [*chez, "--program", scratch / "program.so"]
+    return [*chez_command(scratch), *script]
+
+
+def prepare_chez(source: Path, scratch: Path) -> Command:
+    execute(chez_compilation(source, scratch), scratch)
+    return [*chez_command(scratch), "--program", scratch / "program.so"]
 
 
 def prepare_peer(build: Command, source: Path, scratch: Path) -> Command:

@@ -24,7 +24,8 @@
           string-fill! string-for-each string-length string-map string-ref string-set! string<=?
           string<? string=? string>=? string>? string? substring symbol->string symbol=? symbol?
           syntax-rules textual-port? truncate truncate-quotient truncate-remainder unless
-          unquote unquote-splicing utf8->string values vector vector->list vector-append
+          unquote unquote-splicing utf8->string values vector vector->list
+          (rename (append-vectors vector-append))
           vector-copy vector-copy! vector-fill! vector-for-each vector-length vector-map
           vector-ref vector-set! vector? when with-exception-handler write-char write-string
           zero? get-output-bytevector include open-input-bytevector open-output-bytevector
@@ -83,7 +84,7 @@
            to)))))
 
   (define-append bytevector-append make-bytevector bytevector-length bytevector-copy!)
-  (define-append vector-append make-vector vector-length vector-copy!)
+  (define-append append-vectors make-vector vector-length vector-copy!)
 
   (define string-map
     (case-lambda
