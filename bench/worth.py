@@ -53,9 +53,10 @@ class Bench:
         return output
 
     def lines_of_c(self, source: Path, *flags: str) -> Counter[str]:
-        """Without their digits, since any change gives later variables and labels new numbers."""
-        text = self.build(source, "--emit-c", *flags).read_text()
-        return Counter(re.sub(r"\d+", "", text).splitlines())
+        """The lines that call something. Labels, jumps and the digits in names are left out, since
+        they change with the mere layout of the code."""
+        text = re.sub(r"\d+", "", self.build(source, "--emit-c", *flags).read_text())
+        return Counter(line for line in text.splitlines() if "(" in line)
 
     def run(self, source: Path, *flags: str) -> tuple[int, bytes]:
         """The number of instructions, and the output."""
@@ -97,7 +98,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("passes", nargs="*", help="the passes to measure; the default is all")
     parser.add_argument("--folder", type=Path, default=BENCH, help="where the programs are")
-    parser.add_argument("--sample", type=int, default=2, help="how many programs to run for each")
+    parser.add_argument("--sample", type=int, default=3, help="how many programs to run for each")
     parser.add_argument("--smelt", type=Path, default=BENCH.parent / "build" / "smelt")
     options = parser.parse_args()
     if options.sample < 1:
