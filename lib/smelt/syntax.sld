@@ -1,8 +1,8 @@
 ;; Macros that compute. Identifiers are symbols (src/expand/identifiers.h).
 (define-library (smelt syntax)
   (import (scheme base) (scheme case-lambda)
-          (only (smelt primitives) %fail-argument %identifier->symbol %new-identifier %rename
-                %rename-like free-identifier=?)
+          (only (smelt primitives) %fail-argument %new-identifier %rename %rename-all
+                free-identifier=?)
           (only (smelt private core) quasisyntax syntax syntax-case unsyntax unsyntax-splicing))
   (export ... _ bound-identifier=? datum->syntax er-macro-transformer free-identifier=?
           generate-temporaries (rename symbol? identifier?) identifier-syntax
@@ -20,20 +20,12 @@
       (check-identifier 'bound-identifier=? 2 right)
       (eq? left right))
 
-    (define (map-identifiers change form)
-      (cond ((symbol? form) (change form))
-            ((pair? form)
-             (cons (map-identifiers change (car form)) (map-identifiers change (cdr form))))
-            ((vector? form) (vector-map (lambda (part) (map-identifiers change part)) form))
-            (else form)))
+    (define (syntax->datum form) (%rename-all #f form))
 
-    (define (syntax->datum form) (map-identifiers %identifier->symbol form))
-
-    ;; Macros for Racket and Guile pass their whole use, which stands for its keyword here.
     (define (datum->syntax context datum)
       (let ((model (if (and (pair? context) (symbol? (car context))) (car context) context)))
         (check-identifier 'datum->syntax 1 model)
-        (map-identifiers (lambda (symbol) (%rename-like model symbol)) datum)))
+        (%rename-all model datum)))
 
     (define (generate-temporaries forms)
       (unless (list? forms) (%fail-argument 'generate-temporaries 1 "a list" forms))

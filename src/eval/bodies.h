@@ -18,9 +18,10 @@ value smelt_share(value index, value object);
 
 // expand/identifiers.c
 value smelt_rename(value symbol, value key);
-value smelt_rename_like(value model, value symbol);
 value smelt_new_identifier(void);
-value smelt_identifier_to_symbol(value identifier);
 bool smelt_mean_the_same(value left, value right);
+
+// expand/renaming.c
+value smelt_rename_all(value model, value form);
 
 #endif

@@ -101,7 +101,8 @@ static Syntax *import_part(const Importer *importer, value *datum,
                            Position *position __attribute__((unused))) {
   Quotations *quotations = importer->context;
   value part = *datum;
-  if (is_symbol(part)) return syntax_identifier(importer->origin, name_of_symbol(part));
+  if (is_symbol(part))
+    return syntax_identifier(importer->origin, name_of_symbol(unless_loose(part)));
   if (is_pair(part) && car(part) == smelt_symbol("quote") && is_pair(cdr(part)))
     PUSH(importer->origin.pool->arena, quotations->literals, car(cdr(part)));
   else if (is_vector(part))

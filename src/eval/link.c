@@ -46,6 +46,8 @@ value smelt_share(value index, value object) {
   return UNSPECIFIED;
 }
 
+bool is_program_linked(void) { return manifest; }
+
 Expander *the_evaluator(void) {
   if (!evaluator) {
     evaluator = NEW(&arena, Expander);
@@ -147,7 +149,7 @@ void link_library(Library *library) {
   FOR_EACH_IN_LIST(rest, manifest_part(MANIFEST_LIBRARIES))
   if (car(car(rest)) == library->path && !library->is_built_in) {
     library->has_run = true;
-    library->scope->pool->holds++; // the program's keys lead into it for good
+    hold_pool(library->scope->pool); // the program's keys lead into it for good
     adopt_template_keys(library->scope, cdr(car(rest)));
   }
   for (size_t index = 0; index < entry_count(); index++) {

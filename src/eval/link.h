@@ -7,6 +7,9 @@
 // It is made on the first request, and starts to know the program in `prepare_evaluator`.
 Expander *the_evaluator(void);
 
+// Whether the running program can reach `eval`.
+bool is_program_linked(void);
+
 // Call this as the work of `try_expander`, before asking the evaluator for any library.
 void prepare_evaluator(void);
 

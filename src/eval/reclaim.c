@@ -2,6 +2,7 @@
 
 #include "eval/unit.h"
 #include "expand/library.h"
+#include "runtime/data/record_numbers.h"
 #include "runtime/memory/heap.h"
 
 #include <stdlib.h>
@@ -21,6 +22,7 @@ typedef struct {
   Pool *current;            // the one whose stretches are being added
   Map live;                 // the pools and names that have been marked
   Pools unscanned;
+  size_t bytes; // of the pools that have been scanned
 } Marking;
 
 static void add_stretch(const char *start, const char *end, void *context) {
@@ -68,18 +70,42 @@ static void mark_interaction(Marking *marking, const Scope *scope) {
   FOR_EACH (name, names)
     for (size_t index = 0; index < sizeof meanings / sizeof *meanings; index++) {
       const Binding *binding = map_get(meanings[index], name);
-      if (binding) mark(marking, name);
+      if (!binding || (meanings[index] == &top_level->variables && is_unbound(binding->variable)))
+        continue;
+      mark(marking, name);
       mark(marking, binding);
     }
   FOR_EACH (library, top_level->libraries) mark(marking, library);
   FOR_EACH (variable, top_level->newly_imported) mark(marking, variable);
 }
 
+static void settle_unbound_names(Marking *marking, TopLevel *top_level) {
+  Names names = all_names();
+  FOR_EACH (name, names) {
+    const Binding *binding = map_get(&top_level->variables, name);
+    if (binding && map_get(&marking->live, binding->variable->pool))
+      mark(marking, name);
+    else
+      map_remove(&top_level->variables, name);
+  }
+}
+
 static bool is_marked(const Name *name, void *context) {
   return map_get(&((const Marking *)context)->live, name);
 }
 
+static void scan_marked(Marking *marking) {
+  while (marking->unscanned.count) {
+    const Arena *arena = POP(marking->unscanned)->arena;
+    marking->bytes += arena->bytes;
+    arena_visit(arena, scan_stretch, marking);
+  }
+}
+
+// What the evaluator's names lead to counts against the bound on memory. What is only held does so
+// by itself, and must not make the collector wait longer to find that it is dead.
 static void mark_all(Marking *marking, const Expander *evaluator) {
+  static size_t noted_bytes;
   Names names = all_names();
   FOR_EACH (name, names)
     if (is_passing_name(name)) add_stretch((const char *)name, (const char *)(name + 1), marking);
@@ -89,18 +115,23 @@ static void mark_all(Marking *marking, const Expander *evaluator) {
   }
   if (!marking->stretches.count) return;
   qsort(marking->stretches.items, marking->stretches.count, sizeof(Stretch), compare_stretches);
-  FOR_EACH (pool, kept_pools)
-    if (pool->holds) mark(marking, pool);
   FOR_EACH (library, evaluator->libraries) mark(marking, library);
   FOR_EACH (definition, evaluator->declarations) mark(marking, definition);
   if (evaluator->interaction) mark_interaction(marking, evaluator->interaction);
-  while (marking->unscanned.count)
-    arena_visit(POP(marking->unscanned)->arena, scan_stretch, marking);
+  scan_marked(marking);
+  smelt_forget_external_bytes(noted_bytes);
+  noted_bytes = marking->bytes;
+  smelt_note_external_bytes(noted_bytes);
+  FOR_EACH (pool, kept_pools)
+    if (pool->holds) mark(marking, pool);
+  scan_marked(marking);
+  if (evaluator->interaction) settle_unbound_names(marking, evaluator->interaction->top_level);
 }
 
 // All are released before any is freed, since a cleanup may look into another.
 static void collect_pools(Expander *evaluator) {
   map_clear(&evaluator->environments);
+  map_clear(&evaluator->local_record_types);
   Marking marking = {0};
   mark_all(&marking, evaluator);
   FOR_EACH (pool, kept_pools)
@@ -117,25 +148,21 @@ static void collect_pools(Expander *evaluator) {
   arena_free(&marking.arena);
 }
 
-// The pools count against the bound on memory. That also brings on the collections that find their
-// keepers dead.
+// A pool grows little once it has been kept, so each is measured only once between collections.
 static size_t counted_pools, counted_bytes;
 
 static size_t count_bytes(void) {
-  for (; counted_pools < kept_pools.count; counted_pools++) {
-    size_t bytes = kept_pools.items[counted_pools]->arena->bytes;
-    counted_bytes += bytes;
-    smelt_note_external_bytes(bytes);
-  }
+  while (counted_pools < kept_pools.count)
+    counted_bytes += kept_pools.items[counted_pools++]->arena->bytes;
   return counted_bytes + BYTES_PER_NAME * all_names().count;
 }
 
 void reclaim_memory(Expander *evaluator) {
   static size_t threshold = (size_t)2 * GROWTH_BYTES_MIN;
   free_dropped_places();
+  smelt_free_unused_record_types();
   if (count_bytes() < threshold) return;
   collect_pools(evaluator);
-  smelt_forget_external_bytes(counted_bytes);
   counted_pools = counted_bytes = 0;
   size_t live = count_bytes();
   threshold = live + live / 2 + GROWTH_BYTES_MIN;

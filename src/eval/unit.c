@@ -23,6 +23,9 @@ static value *find_slot(void *keepsake, const Global *global) {
   if (variable->is_private) return NULL;
   if (!variable->slot) make_slot(variable);
   if (variable->box) add_to_keepsake(keepsake, variable->box);
+  // The name need be remembered only while there is code that waits for its definition.
+  if (variable->is_open && is_unbound(variable))
+    add_to_keepsake(keepsake, pool_keeper(variable->pool));
   return variable->slot;
 }
 

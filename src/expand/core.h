@@ -109,6 +109,11 @@ typedef struct {
   const Source *source;
 } CoreProgram;
 
+// Whether the global has neither a definition nor an imported value.
+static inline bool is_unbound(const Variable *variable) {
+  return variable->is_only_mentioned && !variable->imported;
+}
+
 // The clause that takes this many arguments, or NULL.
 const Clause *matching_clause(const Expression *lambda, size_t count);
 

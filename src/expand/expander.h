@@ -24,7 +24,7 @@ typedef struct Expander {
   const char *home_folder;
   struct Scope *interaction; // the interaction environment, once it has been asked for
   Map environments;          // recent ones, by the name that is the text of their import sets
-  Map local_record_types;    // by the text of their name and fields, as a symbol (record.c)
+  Map local_record_types;    // likewise, by that of their name and fields (record.c)
   Map redefined_libraries;   // those that are no longer the program's, by path
 
   // Libraries by the symbol for their relative path. Smelt's own are kept apart, so that a user's

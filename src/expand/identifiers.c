@@ -1,6 +1,7 @@
 #include "expand/identifiers.h"
 
 #include "eval/bodies.h"
+#include "eval/link.h"
 #include "runtime/data/pair.h"
 
 MacroUse *current_macro_use;
@@ -30,7 +31,7 @@ static void drop_stand_in(void *context) {
   forget_alias(alias);
   alias->stand_in = NULL;
   alias->is_held_by_stand_in = false;
-  alias->mark->pool->holds--;
+  let_pool_go(alias->mark->pool);
 }
 
 // The pool's own root is emptied, or each would keep the other for ever.
@@ -41,19 +42,13 @@ void let_stand_in_keep_pool(Name *alias) {
   alias->stand_in = arena_copy(pool->arena, root, sizeof *root);
   *root = FALSE;
   alias->is_held_by_stand_in = true;
-  pool->holds++;
+  hold_pool(pool);
   smelt_add_finalizer(*alias->stand_in, drop_stand_in, alias);
 }
 
-value smelt_identifier_to_symbol(value identifier) {
+value symbol_of_identifier(value identifier) {
   SymbolName name = smelt_symbol_name(identifier);
   return smelt_intern(name.bytes, name.length);
-}
-
-// A symbol that has outlived its alias counts as its text.
-Name *name_for_symbol(value symbol) {
-  Name *alias = map_get(&aliases, symbol);
-  return alias ? alias : name_of_symbol(smelt_identifier_to_symbol(symbol));
 }
 
 typedef struct TemplateName {
@@ -88,15 +83,14 @@ static TemplateName *add_template_name(Pool *pool, Name *name, Scope *scope) {
   return expander->template_names.items[index] = entry;
 }
 
-// A transformer is forgotten with its pool. Other code that `eval` makes may run long after that,
-// so its names get entries that belong to the top level.
+// A transformer is forgotten with its pool. Other code may run long after that, so its names get
+// entries that belong to the top level, one for each.
 static TemplateName *template_name_for(Name *name, Scope *scope) {
   TopLevel *top_level = scope->top_level;
   if (scope->macro_home) return add_template_name(scope->pool, name, scope->macro_home);
-  if (scope->pool == top_level->pool) return add_template_name(scope->pool, name, scope->outermost);
   TemplateName *entry = map_get(&top_level->template_keys, name);
   if (entry) return entry;
-  if (name->mark) keep_pool(name->mark->pool)->holds++;
+  if (name->mark && scope->pool != top_level->pool) hold_pool(name->mark->pool);
   entry = add_template_name(top_level->pool, name, scope->outermost);
   map_put(top_level->pool->arena, &top_level->template_keys, name, entry);
   return entry;
@@ -129,6 +123,47 @@ void adopt_template_keys(const Scope *scope, value keys) {
     map_put(&arena, &adopted_names, car(keys), find_template_name(scope->expander, car(own)));
 }
 
+// A template may run outside any use of a macro, as in a library's (define name #'car), and a
+// transformer of the evaluator's may insert the result later. There may be no alias yet, so the
+// result is a *loose* identifier: a symbol of its own, which is known to stand for its key.
+static Map loose_by_key, keys_by_loose;
+
+static value loose_identifier(value symbol, value key) {
+  if (!is_index(key) || !(index_value(key) % 2 || is_program_linked())) return symbol;
+  value *loose = map_get(&loose_by_key, key);
+  if (loose && symbol_of_identifier(*loose) == symbol_of_identifier(symbol)) return *loose;
+  if (loose) map_remove(&keys_by_loose, *loose); // its key has been given out again
+  if (!loose) map_put(&arena, &loose_by_key, key, loose = smelt_hold(FALSE));
+  *loose = smelt_uninterned_symbol(symbol);
+  map_put(&arena, &keys_by_loose, *loose, key);
+  return *loose;
+}
+
+value unless_loose(value symbol) {
+  return map_get(&keys_by_loose, symbol) ? symbol_of_identifier(symbol) : symbol;
+}
+
+// NULL unless the symbol is a loose identifier from a top level that the evaluator knows.
+static Name *alias_for_loose(value symbol, const Name *plain) {
+  value key = map_get(&keys_by_loose, symbol);
+  const TemplateName *entry = key ? find_template_name(the_evaluator(), key) : NULL;
+  if (!entry || entry->name->symbol != plain->symbol || !is_top_level_scope(entry->scope))
+    return NULL;
+  TopLevel *top_level = entry->scope->top_level;
+  if (map_get(&top_level->template_keys, entry->name) != entry) return NULL;
+  if (!top_level->template_mark) top_level->template_mark = new_mark(top_level->pool, entry->scope);
+  return alias_of(entry->name, top_level->template_mark);
+}
+
+// A symbol that has outlived its alias counts as its text.
+Name *name_for_symbol(value symbol) {
+  Name *alias = map_get(&aliases, symbol);
+  if (alias) return alias;
+  Name *plain = name_of_symbol(symbol_of_identifier(symbol));
+  alias = alias_for_loose(symbol, plain);
+  return alias ? alias : plain;
+}
+
 static Mark *mark_for_scope(MacroUse *use, Scope *scope) {
   if (scope == use->mark->scope) return use->mark;
   Mark *mark = map_get(&use->other_marks, scope);
@@ -141,7 +176,7 @@ static Mark *mark_for_scope(MacroUse *use, Scope *scope) {
 
 value smelt_rename(value symbol, value key) {
   MacroUse *use = current_macro_use;
-  if (!use) return symbol;
+  if (!use) return loose_identifier(symbol, key);
   const TemplateName *entry = find_template_name(use->scope->expander, key);
   // A closure can outlive its transformer under `eval`, and then its keys are given out again.
   if (entry && entry->name->symbol != symbol) entry = NULL;
@@ -153,7 +188,7 @@ static Name *rename_like(const Name *model, Name *name) {
   return model->mark ? alias_of(rename_like(model->original, name), model->mark) : name;
 }
 
-value smelt_rename_like(value model, value symbol) {
+value identifier_like(value model, value symbol) {
   const Name *alias = map_get(&aliases, model);
   if (!alias || map_get(&aliases, symbol)) return symbol;
   return symbol_for_name(rename_like(alias, name_for_symbol(symbol)));
@@ -169,6 +204,6 @@ value smelt_new_identifier(void) {
 
 bool smelt_mean_the_same(value left, value right) {
   const MacroUse *use = current_macro_use;
-  if (!use) return left == right;
+  if (!use) return unless_loose(left) == unless_loose(right);
   return mean_the_same(name_for_symbol(left), use->scope, name_for_symbol(right), use->scope);
 }

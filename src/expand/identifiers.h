@@ -22,6 +22,15 @@ extern MacroUse *current_macro_use;
 value symbol_for_name(Name *name);
 Name *name_for_symbol(value symbol);
 
+// The interned symbol with the same text.
+value symbol_of_identifier(value identifier);
+// The identifier that the symbol would be if it had been inserted along with `model`.
+value identifier_like(value model, value symbol);
+
+// For an identifier that a template made outside any use of a macro, the plain symbol. Any other
+// symbol is returned as it is.
+value unless_loose(value symbol);
+
 // A transformer may have stored the symbol for the alias, to use it later. This keeps the alias's
 // pool for as long as that symbol is alive.
 void let_stand_in_keep_pool(Name *alias);

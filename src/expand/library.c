@@ -163,9 +163,12 @@ static const char *first_name_of(const char *path) {
   return path;
 }
 
+// Unlike `smelt_symbol`, this keeps nothing of a path that leads nowhere.
+static value key_for(const char *path) { return smelt_intern(path, strlen(path)); }
+
 static Whereabouts locate_built_in(Expander *expander, const char *path, Position position) {
   path = first_name_of(path);
-  Library *loaded = map_get(&expander->built_in_libraries, smelt_symbol(path));
+  Library *loaded = map_get(&expander->built_in_libraries, key_for(path));
   if (!loaded) loaded = synthesize(expander, path);
   if (loaded) return (Whereabouts){.loaded = loaded};
   Source request = {.path = path, .requested_at = position};
@@ -173,9 +176,9 @@ static Whereabouts locate_built_in(Expander *expander, const char *path, Positio
 }
 
 static Whereabouts locate_among_users(Expander *expander, const char *path, Position position) {
-  Library *loaded = map_get(&expander->user_libraries, smelt_symbol(path));
+  Library *loaded = map_get(&expander->user_libraries, key_for(path));
   if (loaded) return (Whereabouts){.loaded = loaded};
-  Syntax *definition = map_get(&expander->declared_libraries, smelt_symbol(path));
+  Syntax *definition = map_get(&expander->declared_libraries, key_for(path));
   if (definition) return (Whereabouts){.definition = definition};
   Source request = {.requested_at = position};
   return (Whereabouts){.source = find_under_library_paths(expander, request, path)};

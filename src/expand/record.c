@@ -173,13 +173,14 @@ static value make_new_type(const RecordType *type) {
 static value make_type(const RecordType *type) {
   Expander *expander = type->form->scope->expander;
   if (!type->token || !expander->is_evaluator) return make_new_type(type);
-  // A type is never freed, and `eval` may meet one definition any number of times. Tokens keep the
-  // records apart, so definitions that are written alike can share their type.
+  // Types are slow to be freed, and `eval` may meet one definition any number of times. Tokens keep
+  // the records apart, so definitions that are written alike can share their type.
   value shape = cons(type->name->name->symbol, cons(slot_names(type), mutability_of(type)));
-  value key = smelt_symbol(adopt_text(type->origin.pool, smelt_print_to_c(shape, PRINT_WRITE)));
+  const char *text = adopt_text(type->origin.pool, smelt_print_to_c(shape, PRINT_WRITE));
+  const Name *key = name_of_symbol(smelt_intern(text, strlen(text)));
   value *known = map_get(&expander->local_record_types, key);
   if (known) return *known;
-  known = hold_in_pool(&expander->pool, make_new_type(type));
+  known = hold_in_pool(keep_pool(new_pool()), make_new_type(type));
   map_put(expander->pool.arena, &expander->local_record_types, key, known);
   return *known;
 }

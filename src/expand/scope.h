@@ -39,7 +39,8 @@ typedef struct {
   bool sees_classic; // as a last resort (classic.h)
   Map variables;     // by name, the bindings of all that it has met (top_level.h)
   ARRAY(struct TemplateName *) templates; // the names that its templates insert, in order
-  Map template_keys;          // under `eval`, by name, those that never expire (identifiers.c)
+  Map template_keys;          // by name, those that are outside transformers (identifiers.c)
+  Mark *template_mark;        // for when those have run outside any use of a macro
   Variables newly_imported;   // those that were unbound, and are yet to be given what they now mean
   ARRAY(Library *) libraries; // the user's, among those that it imports
   Syntaxes macros;            // the transformers of a library's own macros

@@ -88,13 +88,13 @@ Variable *claim_variable(Scope *scope, Name *name) {
 // gives it a value, as a definition would.
 void replace_by_import(Scope *scope, Name *name, Binding *binding) {
   Variable *variable = find_top_level_variable(scope, name);
-  bool is_unbound = variable && variable->is_only_mentioned && !variable->imported;
-  if (variable && !is_unbound) {
+  bool was_unbound = variable && is_unbound(variable);
+  if (variable && !was_unbound) {
     const Binding *before = resolve_name(name, scope).binding;
     if (before != settle_binding(binding)) map_remove(&scope->top_level->variables, name);
   }
   rebind_name(scope, name, NULL);
-  if (!is_unbound) return;
+  if (!was_unbound) return;
   variable->imported = imported_value(variable, settle_binding(binding));
   if (variable->imported && variable->slot)
     PUSH(lasting_pool(scope)->arena, scope->top_level->newly_imported, variable);

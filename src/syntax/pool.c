@@ -50,16 +50,27 @@ Pool *keep_pool(Pool *pool) {
   return pool;
 }
 
+// Counting its memory brings on the collection that may end the hold.
+void hold_pool(Pool *pool) {
+  if (!pool->is_collected || keep_pool(pool)->holds++) return;
+  pool->held_bytes = pool->arena->bytes;
+  smelt_note_external_bytes(pool->held_bytes);
+}
+
+void let_pool_go(Pool *pool) {
+  if (pool->is_collected && --pool->holds == 0) smelt_forget_external_bytes(pool->held_bytes);
+}
+
 static void forget_keeper(void *context) {
   Pool *pool = context;
   pool->keeper = NULL;
-  pool->holds--;
+  let_pool_go(pool);
 }
 
 value pool_keeper(Pool *pool) {
   if (!pool->is_collected) return FALSE;
   if (pool->keeper) return pool->keeper;
-  keep_pool(pool)->holds++;
+  hold_pool(pool);
   value keeper = make_keeper(forget_keeper, pool);
   if (keeper != FALSE) pool->keeper = keeper;
   return keeper;

@@ -21,9 +21,10 @@ typedef struct Pool {
   Map originals; // for syntax whose datum `quote` must not copy, a slot that holds the datum
 
   bool is_collected;
-  bool is_kept; // something that outlives the form that it was made for may refer into it
-  size_t holds; // the reasons to keep it that are not pointers from other pools
-  value keeper; // see `pool_keeper`; NULL if it has none now
+  bool is_kept;      // something that outlives the form that it was made for may refer into it
+  size_t holds;      // the reasons to keep it that are not pointers from other pools
+  size_t held_bytes; // as counted against the bound on memory while there are any
+  value keeper;      // see `pool_keeper`; NULL if it has none now
 } Pool;
 
 // A slot that follows the object when the collector moves it, until `release_pool`.
@@ -41,6 +42,11 @@ void free_pool(Pool *pool);
 
 // Leaves it to `reclaim_memory` to free a collected pool. Any other is left alone.
 Pool *keep_pool(Pool *pool);
+
+// A collected pool is not freed between these two calls, which nest. A finalizer may make the
+// second.
+void hold_pool(Pool *pool);
+void let_pool_go(Pool *pool);
 
 typedef ARRAY(Pool *) Pools;
 extern Pools kept_pools;

@@ -7,7 +7,6 @@
 (run area 3) ; expect: 9
 (run (car shapes) 2) ; expect: 4
 ; ir lacks: square\.\d+ :early
-; ir lacks: forms-started
 
 (define (size x) (abs x))
 (run size -3) ; expect: 3

@@ -2,16 +2,8 @@
 
 #include "runtime/control/failure.h"
 #include "runtime/data/pair.h"
+#include "runtime/data/record_numbers.h"
 #include "runtime/data/vector.h"
-#include "runtime/memory/spaces.h"
-
-// By number. A built program leaves gaps for the types that it does not use.
-static GROWING(value *) types;
-
-void smelt_register_record_type(value type) {
-  while (types.count <= record_type_number(type)) APPEND(types, NULL);
-  types.items[record_type_number(type)] = smelt_hold(type);
-}
 
 static value new_type(value number, value name, value fields, value parent, value mutability) {
   value type = allocate_object(HEADER(KIND_RECORD_TYPE, RECORD_TYPE_SLOTS), RECORD_TYPE_SLOTS);
@@ -26,15 +18,10 @@ static value new_type(value number, value name, value fields, value parent, valu
 }
 
 value smelt_make_record_type(value name, value fields) {
-  if (types.count > LABEL_MAX) return smelt_fail(NIL, "too many record types");
   if (vector_count(fields) > MIXED_WORDS_MAX)
     return smelt_fail(NIL, "a record type may have at most %d fields", MIXED_WORDS_MAX);
-  value type = new_type(make_index(types.count), name, fields, FALSE, FALSE);
-  smelt_register_record_type(type);
-  return type;
+  return smelt_number_record_type(new_type(make_index(0), name, fields, FALSE, FALSE));
 }
-
-value smelt_record_type_numbered(uint32_t number) { return *types.items[number]; }
 
 INLINE size_t slot_count(value type) {
   return vector_count(object_slots(type)[RECORD_TYPE_FIELDS]);
