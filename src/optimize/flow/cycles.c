@@ -1,9 +1,11 @@
-// `write` and `display` label cycles, and so can tell an object on a cycle from a copy of it:
+// `write`, `display` and the report of an error label cycles, and so can tell an object on a cycle
+// from a copy of it:
 //
 //   #0=#<link box: #(#0#)>        but, of a copy,        #<link box: #0=#(#<link box: #0#>)>
 //
 // A cycle among objects is also one among their spaces, and only a store can have closed it.
 #include "optimize/flow/flow.h"
+#include "optimize/tools/effects.h"
 #include "runtime/data/record.h"
 #include "support/digraph.h"
 
@@ -50,13 +52,22 @@ static void note_printed(Flow *flow, Space *space) {
   PUSH(&flow->arena, flow->printing->printed, holder);
 }
 
+// Besides `write` and `display`, whose bodies may fail, any error prints what it is about.
+static bool may_print(const Node *node, size_t index) {
+  if (node->op == OP_CALL) return !node->function && (index == 0 || node->primitive);
+  return node->op == OP_PRIMITIVE && (body_may_fail(node) || needs_check(node, index) ||
+                                      is_primitive(node, PRIMITIVE_smelt_make_error));
+}
+
 void start_printing_survey(Flow *flow) { flow->printing = NEW(&flow->arena, Printing); }
 
 void survey_printing(Flow *flow, Node *node) {
-  if (is_primitive(node, PRIMITIVE_smelt_write) || is_primitive(node, PRIMITIVE_smelt_display)) {
-    Abstract printed = abstract_of(flow, node->operands.items[0]);
+  FOR_EACH (used, node->operands) {
+    if (!may_print(node, used_index)) continue;
+    Abstract printed = abstract_of(flow, used);
     if (shows_parts(printed)) note_printed(flow, printed.space);
-  } else if (is_primitive(node, PRIMITIVE_smelt_record) && flow->cells[node->index].space) {
+  }
+  if (is_primitive(node, PRIMITIVE_smelt_record) && flow->cells[node->index].space) {
     Holder *holder = holder_of(flow, flow->cells[node->index].space);
     value type = node->operands.items[0]->constant;
     for (size_t index = 0; index + 1 < node->operands.count; index++)
