@@ -146,7 +146,8 @@ static const char *range_failure(Arena *arena, const Primitive *primitive, Facts
 
 // These take only numbers, and check that themselves.
 static bool is_arithmetic(const Primitive *primitive) {
-  if ((primitive->flags & ~(unsigned)(FOLDS_LEFT | CHAINS)) != (ALLOCATES | RAISES)) return false;
+  if (!is_pure(primitive) || !(primitive->flags & ALLOCATES) || !(primitive->flags & RAISES))
+    return false;
   for (unsigned index = 0; index < primitive->argument_count; index++)
     if (primitive->arguments[index] != TYPE_ANY) return false;
   return !primitive->is_variadic;

@@ -55,7 +55,7 @@ static void store_call(Reach *reach, Expression *call, Holder *holder) {
       store(reach, argument, holder_of(reach, clause->parameters.items[argument_index]));
     store(reach, clause->body, holder);
   } else if (callee->kind == EXPRESSION_PRIMITIVE &&
-             !(callee->primitive->flags & (CONTROL | WRITES))) {
+             !(callee->primitive->flags & (CONTROL | WRITES | PINNED))) {
     FOR_EACH (argument, arguments) store(reach, argument, holder);
   } else {
     run(reach, call);

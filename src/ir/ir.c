@@ -292,9 +292,21 @@ bool can_fail(const Node *node) {
   return false;
 }
 
+bool has_barrier(const Node *node) {
+  switch (node->op == OP_PRIMITIVE ? node->primitive->id : NO_PRIMITIVE) {
+  case PRIMITIVE_set_car:
+  case PRIMITIVE_set_cdr:
+  case PRIMITIVE_close_pair:
+  case PRIMITIVE_box_set:
+  case PRIMITIVE_vector_set:
+  case PRIMITIVE_record_set: return true;
+  default: return false;
+  }
+}
+
 bool has_effect(const Node *node) {
   return node->op == OP_STORE || node->op >= OP_JUMP || (can_fail(node) && !node->is_total) ||
-         (node->op == OP_PRIMITIVE && node->primitive->flags & WRITES);
+         (node->op == OP_PRIMITIVE && node->primitive->flags & (WRITES | PINNED));
 }
 
 static const void *field_key(value record_type, value index) {

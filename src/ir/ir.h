@@ -431,6 +431,8 @@ bool function_accepts(const Function *function, size_t count);
 // Whether argument `index` of a primitive is still to be checked.
 bool needs_check(const Node *node, size_t index);
 bool can_fail(const Node *node);
+// Whether it stores its last operand in an object, and so has a form for PROVEN_NO_BARRIER.
+bool has_barrier(const Node *node);
 // Whether the operation must run even if its result is not used.
 bool has_effect(const Node *node);
 bool is_field_mutable(const Program *program, value record_type, value index);

@@ -8,11 +8,14 @@ typedef struct {
   const char *problem;
 } Verifier;
 
+const char *describe_problem(const Node *node, const char *rule) {
+  const Function *function = node->block->function;
+  return arena_format(function->program->arena, "function %u, block b%u, node %u: %s", function->id,
+                      node->block->id, node->id, rule);
+}
+
 static bool require(Verifier *verifier, bool holds, const Node *node, const char *rule) {
-  if (!holds && !verifier->problem)
-    verifier->problem =
-        arena_format(verifier->program->arena, "function %u, block b%u, node %u: %s",
-                     node->block->function->id, node->block->id, node->id, rule);
+  if (!holds && !verifier->problem) verifier->problem = describe_problem(node, rule);
   return holds;
 }
 
@@ -45,6 +48,17 @@ static void check_primitive(Verifier *verifier, const Node *node) {
           "only the one list given to a variadic primitive is spread");
   require(verifier, node->representation == AS_VALUE || node->representation == primitive->returns,
           node, "a primitive does not return this representation");
+}
+
+// optimize/flow/audit.c checks that these are true. This checks that they mean something.
+static void check_facts(Verifier *verifier, const Node *node) {
+  const Primitive *primitive = node->op == OP_PRIMITIVE ? node->primitive : NULL;
+  require(verifier, !(node->proven & PROVEN_IN_RANGE) || (primitive && primitive->flags & INDEXED),
+          node, "an operation without an index is proven to be in range");
+  require(verifier, !(node->proven & PROVEN_NO_BARRIER) || has_barrier(node), node,
+          "an operation without a barrier is proven to need none");
+  require(verifier, !node->is_total || (primitive && primitive->on_fixnums), node,
+          "only generic arithmetic can be total");
 }
 
 static void check_call(Verifier *verifier, const Block *block) {
@@ -102,6 +116,7 @@ static void check_block(Verifier *verifier, const Block *block) {
   FOR_EACH_NODE (node, block) {
     require(verifier, node->origin, node, "an operation has no position");
     if (node->primitive) check_primitive(verifier, node);
+    check_facts(verifier, node);
     if (node->op == OP_CLOSURE && verifier->program->is_closed)
       require(verifier, node->function->self, node, "a closure's function has no use for it");
     FOR_EACH (used, node->operands) {

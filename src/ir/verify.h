@@ -11,4 +11,7 @@ const char *verify_program(Program *program);
 // The part of that which compares the analyses kept with each function against fresh ones.
 const char *verify_kept_analyses(Program *program);
 
+// The text for a rule that the node breaks.
+const char *describe_problem(const Node *node, const char *rule);
+
 #endif

@@ -8,6 +8,7 @@
 #include "ir/text.h"
 #include "ir/verify.h"
 #include "optimize/explain/journal.h"
+#include "optimize/flow/audit.h"
 #include "optimize/passes.h"
 #include "optimize/tools/heat.h"
 
@@ -149,6 +150,8 @@ static bool is_dumped(const char *name, size_t next_row, const PipelineOptions *
 
 static void verify_pass(Program *program, const char *name, const PipelineOptions *options) {
   const char *problem = options->verify ? verify_program(program) : NULL;
+  // The audit needs flow analysis, which does not understand the program at every stage.
+  if (options->verify && !problem && strcmp(name, "flow") == 0) problem = audit_facts(program);
   if (!problem) return;
   if (options->dump_after) print_program(stdout, program);
   fflush(stdout);

@@ -31,20 +31,65 @@ typedef struct {
 
 extern const TypeDescription type_descriptions[TYPE_COUNT];
 
+// The kinds of state that a primitive can touch. Two operations can affect one another only if they
+// share one.
+enum {
+  STATE_PAIRS = 1 << 0,
+  STATE_VECTORS = 1 << 1,
+  STATE_RECORDS = 1 << 2,
+  STATE_BOXES = 1 << 3,
+  STATE_BYTES = 1 << 4,  // the contents of strings, bytevectors and other numeric vectors
+  STATE_SYSTEM = 1 << 5, // ports, the runtime's own variables, and the world outside the program
+  STATE_OF_PRIMITIVES = (1 << 6) - 1,
+};
+
+// Where a row's flags hold the kinds of state that it reads, and those that it writes.
+enum { READS_SHIFT = 16, WRITES_SHIFT = 24 };
+
+// The optimizer asks about these through optimize/tools/effects.h.
 typedef enum {
-  PURE = 0,               // with none of the next five, it is run at compile time on constants
-  READS = 1 << 0,         // its result depends on state that can change
-  WRITES = 1 << 1,        // it has an effect
-  FRESH = 1 << 2,         // it allocates a result that has an identity
+  // What a primitive does. A row must say all of it.
+  PURE = 0,
+  FRESH = 1 << 0,         // it allocates a result that has an identity
+  ALLOCATES = 1 << 1,     // it may allocate, but nothing with an identity: a number, say
+  RAISES = 1 << 2,        // it may return FAILED
   CONTROL = 1 << 3,       // it calls a procedure or unwinds, so it is compiled as a call
-  INDEXED = 1 << 4,       // the engines check that argument 2 is an index into argument 1
-  ALLOCATES = 1 << 5,     // it may allocate, but nothing with an identity: a number, say
-  RAISES = 1 << 6,        // it may return FAILED
-  FOLDS_LEFT = 1 << 7,    // if (f a b) is this primitive, (f a b c) is (f (f a b) c)
-  CHAINS = 1 << 8,        // if (f a b) is this primitive, (f a b c) is (f a b) and (f b c)
-  SEES_IDENTITY = 1 << 9, // like `eq?`, it can tell an object, or one within it, from a copy
-  RETRIES = 1 << 10,      // although it WRITES, it has had no effect if it fails for want of memory
-  EVALUATES = 1 << 15,    // it makes code at run time, so a program that can reach it is open
+  EVALUATES = 1 << 4,     // it makes code at run time, so a program that can reach it is open
+  INDEXED = 1 << 5,       // the engines check that argument 2 is an index into argument 1
+  SEES_IDENTITY = 1 << 6, // like `eq?`, it can tell an object, or one within it, from a copy
+  PINNED = 1 << 7,        // it must run where it stands, although the program sees no effect
+
+  // Its result depends on state that can change. Plain READS stands for every kind of state, so it
+  // is always safe, and the others tell the optimizer more.
+  READS = STATE_OF_PRIMITIVES << READS_SHIFT,
+  READS_PAIRS = STATE_PAIRS << READS_SHIFT,
+  READS_VECTORS = STATE_VECTORS << READS_SHIFT,
+  READS_RECORDS = STATE_RECORDS << READS_SHIFT,
+  READS_BOXES = STATE_BOXES << READS_SHIFT,
+  READS_BYTES = STATE_BYTES << READS_SHIFT,
+  READS_SYSTEM = STATE_SYSTEM << READS_SHIFT,
+  // It changes state, in the same way. It may also read what it changes.
+  WRITES = STATE_OF_PRIMITIVES << WRITES_SHIFT,
+  WRITES_PAIRS = STATE_PAIRS << WRITES_SHIFT,
+  WRITES_VECTORS = STATE_VECTORS << WRITES_SHIFT,
+  WRITES_RECORDS = STATE_RECORDS << WRITES_SHIFT,
+  WRITES_BOXES = STATE_BOXES << WRITES_SHIFT,
+  WRITES_BYTES = STATE_BYTES << WRITES_SHIFT,
+  WRITES_SYSTEM = STATE_SYSTEM << WRITES_SHIFT,
+
+  // What it promises. Leaving one of these out is always safe.
+  FOLDS_LEFT = 1 << 8, // if (f a b) is this primitive, (f a b c) is (f (f a b) c)
+  CHAINS = 1 << 9,     // if (f a b) is this primitive, (f a b c) is (f a b) and (f b c)
+  RETRIES = 1 << 10,   // although it WRITES, it has had no effect if it fails for want of memory
+  // It neither stores nor returns any pair, vector, box, record or procedure that it is given, or
+  // one within those, except in an error. Type tests and generic arithmetic need not say so.
+  BORROWS = 1 << 11,
+  // It may be run where the program would not have run it, since it is safe on all arguments that
+  // pass its checks. For generic arithmetic, those are the numbers on which it cannot fail.
+  SPECULABLE = 1 << 12,
+  // It may be part of a kernel (optimize/loops/kernels.c): C can do it for several trips at once,
+  // and it does no harm on arguments that fail its guard.
+  VECTORIZES = 1 << 13,
 } PrimitiveFlag;
 
 typedef enum {
@@ -84,6 +129,19 @@ typedef struct {
 } Primitive;
 
 extern const Primitive primitives[PRIMITIVE_COUNT];
+
+static inline unsigned state_read(const Primitive *primitive) {
+  return (primitive->flags & READS) >> READS_SHIFT;
+}
+static inline unsigned state_written(const Primitive *primitive) {
+  return (primitive->flags & WRITES) >> WRITES_SHIFT;
+}
+
+// Whether all that it does is compute a result from its arguments, or fail. It can then be run at
+// compile time.
+static inline bool is_pure(const Primitive *primitive) {
+  return !(primitive->flags & (READS | WRITES | FRESH | CONTROL | PINNED));
+}
 
 // Whether it gets a second try when it lacks room (runtime/control/retry.h).
 static inline bool flags_allow_retry(unsigned flags) {

@@ -1,10 +1,12 @@
-// The IR's printer, reader and verifier, and one pass fed directly.
+// The IR's printer, reader and verifier, what is kept between passes, and some passes fed directly.
 #include <stdlib.h>
 #include <string.h>
 
+#include "ir/graph.h"
 #include "ir/sweep.h"
 #include "ir/text.h"
 #include "ir/verify.h"
+#include "optimize/flow/audit.h"
 #include "optimize/passes.h"
 #include "runtime/memory/heap.h"
 
@@ -86,6 +88,76 @@ static void test_broken_rules(void) {
     expect_text(verify_program(swept(cases[index][0])), cases[index][1], true);
 }
 
+static const char two_ways[] =
+    "(function f.1 (block b1 (x.1) (branch x.1 b2 b3))"
+    "  (block b2 () (y.1 cons '1 '2) (z.1 set-car! y.1 x.1) (return y.1))"
+    "  (block b3 () (w.1 car x.1) (return w.1)))";
+
+static Node *operation(const Program *program, size_t block, size_t place) {
+  return program->start->blocks.items[block]->body.items[place];
+}
+
+static void test_unnoted_changes(void) {
+  Program *program = swept(two_ways);
+  Block *entry = program->start->entry;
+  entry->targets.items[0] = entry->targets.items[1];
+  expect_text(verify_program(program), "the analyses of its blocks are out of date", true);
+
+  program = swept(two_ways);
+  operation(program, 2, 0)->primitive = &primitives[PRIMITIVE_cdr];
+  expect_text(verify_program(program), "what the sweep knows of it is out of date", true);
+}
+
+static void test_noted_changes(void) {
+  Program *program = swept(two_ways);
+  find_dominators(program, program->start);
+  Block *entry = program->start->entry;
+  set_target(entry, 0, entry->targets.items[1]);
+  sweep_program(program);
+  expect_text(verify_program(program), "", false);
+  expect_text(printed(program), "set-car!", false);
+}
+
+static void expect_no_change(Program *program, bool (*pass)(Program *)) {
+  Moment before = program->now;
+  expect_text(pass(program) || program->now > before ? "a change" : "", "a change", false);
+}
+
+static void test_settled_program(void) {
+  Program *program = swept(even_and_odd);
+  program->is_closed = true;
+  for (unsigned round = 0; round < 4; round++) {
+    refine_by_flow(program);
+    sweep_program(program);
+    fold_only(program);
+    sweep_program(program);
+  }
+  expect_no_change(program, refine_by_flow);
+  expect_no_change(program, fold_only);
+  expect_no_change(program, share_operations);
+  expect_no_change(program, hoist_invariants);
+}
+
+static void test_false_facts(void) {
+  Program *program = swept(two_ways);
+  expect_text(audit_facts(program), "", false);
+  prove(operation(program, 2, 0), 1);
+  expect_text(audit_facts(program), "a check that is proven is certain to fail", true);
+
+  program = swept(two_ways);
+  operation(program, 1, 0)->lacks_identity = true;
+  expect_text(audit_facts(program), "a pair that lacks identity is assigned", true);
+
+  program = swept("(function f.1 (block b1 () (x.1 %+ 'a '1) (return x.1)))");
+  operation(program, 0, 0)->is_total = true;
+  expect_text(audit_facts(program), "arithmetic that is total is given no number", true);
+
+  program = swept(two_ways);
+  prove(operation(program, 1, 1), PROVEN_IN_RANGE);
+  sweep_program(program);
+  expect_text(verify_program(program), "without an index is proven to be in range", true);
+}
+
 static void test_bad_text(void) {
   static const char *const cases[][2] = {
       {"(function f.1 (block b1 () (return x.1)))", "not defined: x.1"},
@@ -105,6 +177,10 @@ int main(void) {
   test_round_trip();
   test_contification();
   test_broken_rules();
+  test_unnoted_changes();
+  test_noted_changes();
+  test_settled_program();
+  test_false_facts();
   test_bad_text();
   arena_free(&arena);
   return EXIT_SUCCESS;

@@ -1,10 +1,11 @@
 // State machines that are entered from several places: a group of functions that tail-call one
 // another becomes one function, in which those calls are jumps.
 //
-//   (define (in-word i) ... (in-space (+ i 1)))          (define (machine state i)
-//   (define (in-space i) ... (in-word (+ i 1)))    =>      (switch state in-word in-space)
-//   ...gotos...) (list (in-word 0) (in-space 0))                      (list (machine 0 0) (machine
-//   1 0))
+//   (define (in-word i)                        (define (machine state i)
+//     ... (in-space (+ i 1)))                    (switch state in-word in-space)
+//   (define (in-space i)                =>       in-word: ... goto in-space
+//     ... (in-word (+ i 1)))                     in-space: ... goto in-word)
+//   (list (in-word 0) (in-space 0))            (list (machine 0 0) (machine 1 0))
 //
 // Contification has already done this for groups that always return to one place. Here only the
 // calls from outside pass a state, once. A member that is used as a value remains as a stub.

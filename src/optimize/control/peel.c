@@ -8,6 +8,7 @@
 #include "ir/graph.h"
 #include "optimize/passes.h"
 #include "optimize/tools/clone.h"
+#include "optimize/tools/effects.h"
 
 // In operations.
 enum { UNROLLED_SIZE_MAX = 20 };
@@ -51,8 +52,9 @@ static void inline_at(Program *program, Block *block, Function *body) {
 static bool reaches_return(Block *block, size_t room, unsigned beyond) {
   bool is_quick = block->body.count < room && block->exit->op != OP_CALL &&
                   block->exit->op != OP_SWITCH && block->mark != beyond;
-  FOR_EACH (node, block->body)
-    is_quick &= node->op != OP_STORE && !(node->primitive && node->primitive->flags & WRITES);
+  FOR_EACH (node, block->body) is_quick &= !changes_state(node);
+  // The first trip through a loop at the entry counts as a call, and so do later ones.
+  FOR_EACH (target, block->targets) is_quick &= target->index > block->index;
   bool reaches = is_quick && block->exit->op == OP_RETURN;
   FOR_EACH (target, block->targets)
     if (is_quick) reaches |= reaches_return(target, room - block->body.count - 1, beyond);
@@ -63,10 +65,6 @@ static bool reaches_return(Block *block, size_t room, unsigned beyond) {
 // A copy of the function that leaves all but its base cases to the function itself, or NULL.
 static Function *base_cases_of(Program *program, Function *function) {
   Function *copy = copy_function(program, function);
-  // The first trip through a loop at the entry counts as a call, and so do later ones.
-  FOR_EACH (block, copy->blocks)
-    FOR_EACH (target, block->targets)
-      if (target->index <= block->index) block->exit->op = OP_CALL;
   unsigned beyond = fresh_mark(program);
   if (!reaches_return(copy->entry, bounds_for(function).base_case_size + 1, beyond)) return NULL;
   Nodes operands = copy_nodes(program, NODES(copy->self ? copy->self : function->reference));

@@ -1,7 +1,9 @@
 // A chain of tests of one value against constants, or against record types, becomes one switch.
 //
-//   (cond ((eq? x 'a) A) ((eq? x 'b) B) ((eq? x 'c) C) (else D))      =>      (switch x 'a 'b 'c A
-//   B C D)
+//   (cond ((eq? x 'a) A)             (switch x ('a A)
+//         ((eq? x 'b) B)      =>               ('b B)
+//         ((eq? x 'c) C)                       ('c C)
+//         (else D))                            (else D))
 //
 // Nothing but the tests lies between them, and tests have no effects, so their order does not
 // matter.

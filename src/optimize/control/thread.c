@@ -1,9 +1,10 @@
 // Jump threading, or case-of-case: a jump that already settles the test at its target gets its own
 // copy of that test, which the simplifier then folds.
 //
-//   (let ((choice (if p (left a) (if q (right b) (left c)))))
-//     (if (left? choice) L R))                     =>      if p goto L(a); if q goto R(b); goto
-//     L(c)
+//   (let ((choice (cond (p (left a))              if p, goto L with a
+//                       (q (right b))      =>     if q, goto R with b
+//                       (else (left c)))))        goto L with c
+//     (if (left? choice) L R))
 //
 // Only the few operations up to the test are copied. L and R stay as they are, once each, and
 // become join points. A loop head is threaded only if every way in settles it, as in a machine that

@@ -2,6 +2,7 @@
 #include "optimize/explain/reading.h"
 #include "optimize/higher_order/unbox.h"
 #include "optimize/tools/callers.h"
+#include "optimize/tools/effects.h"
 #include "runtime/data/record.h"
 
 typedef struct {
@@ -15,9 +16,7 @@ typedef struct {
   Map told;              // by position
 } Objects;
 
-static bool is_fresh(const Node *node) {
-  return node->op == OP_CLOSURE || (node->op == OP_PRIMITIVE && node->primitive->flags & FRESH);
-}
+static bool is_fresh(const Node *node) { return makes_object(node); }
 
 static bool makes_objects(const Objects *objects, const Node *node) {
   return is_fresh(node) ||

@@ -1,6 +1,7 @@
 // A value that fails a check becomes an irritant of the error. If the program ever looks at
 // irritants, that is a way for it to get anywhere, so whatever may fail a check escapes.
 #include "optimize/flow/flow.h"
+#include "optimize/tools/effects.h"
 
 static void escape_unless(Flow *flow, Abstract argument, KindSet accepted) {
   argument.type.kinds &= ~accepted;
@@ -48,7 +49,7 @@ void let_culprits_escape(Flow *flow, Node *node) {
   FOR_EACH (used, node->operands) {
     Abstract argument = abstract_of(flow, used);
     if (!(argument.type.kinds & KINDS_IN_SPACES)) continue;
-    if (node->primitive->flags & RAISES)
+    if (body_may_fail(node))
       escape_unless(flow, argument, accepted_by_body(flow, node, used_index, argument));
     if (!needs_check(node, used_index)) continue;
     TypeName test = node->primitive->arguments[used_index];

@@ -162,7 +162,8 @@ static void visit_block(Flow *flow, Block *block) {
   }
 }
 
-void visit_reached(Flow *flow, Visitor *visitor) {
+void visit_reached(Flow *flow, Visitor *visitor, void *state) {
+  flow->visitor_state = state;
   flow->visitor = visitor;
   FOR_EACH (function, flow->program->functions)
     if (summary_of(flow, function)->is_reached) visit_block(flow, function->entry);

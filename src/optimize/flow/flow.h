@@ -50,6 +50,7 @@ struct Flow {
   Map fields;
   Abstract *globals;
   Visitor *visitor;
+  void *visitor_state;
   Printing *printing; // of cycles.c
 };
 
@@ -57,7 +58,7 @@ struct Flow {
 Flow *analyze_flow(Program *program);
 void free_flow(Flow *flow);
 
-void visit_reached(Flow *flow, Visitor *visitor);
+void visit_reached(Flow *flow, Visitor *visitor, void *state);
 
 Summary *other_summary(Flow *flow, const Function *function);
 

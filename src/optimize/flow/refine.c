@@ -16,7 +16,7 @@ typedef struct {
   Function *callee;
 } Change;
 
-static ARRAY(Change) changes;
+typedef ARRAY(Change) Changes;
 
 static Node *sole_value(Program *program, Abstract abstract) {
   if (is_exactly(abstract.type, KINDS(PROCEDURE)) && abstract.function && !abstract.function->self)
@@ -27,6 +27,7 @@ static Node *sole_value(Program *program, Abstract abstract) {
 }
 
 static void refine_node(Flow *flow, Node *node) {
+  Changes *changes = flow->visitor_state;
   Change change = {.node = node};
   if (node->op == OP_CALL && !node->function && !node->primitive) {
     Abstract callee = abstract_of(flow, node->operands.items[0]);
@@ -48,7 +49,7 @@ static void refine_node(Flow *flow, Node *node) {
     if (is_false != ANSWER_MAYBE)
       change.replacement = constant_node(flow->program, make_boolean(is_false == ANSWER_NO));
   }
-  if (change.replacement || change.callee) PUSH(&flow->arena, changes, change);
+  if (change.replacement || change.callee) PUSH(&flow->arena, *changes, change);
 }
 
 static void apply_change(Program *program, Change change) {
@@ -137,10 +138,9 @@ static void refine_block(Flow *flow, Block *block) {
 bool refine_by_flow(Program *program) {
   Moment start = program->now;
   Flow *flow = analyze_flow(program);
-  changes.items = NULL;
-  changes.count = changes.capacity = 0;
+  Changes changes = {0};
   start_printing_survey(flow);
-  visit_reached(flow, inspect_node);
+  visit_reached(flow, inspect_node, &changes);
   find_printed_cycles(flow);
 
   FOR_EACH (function, program->functions) {

@@ -1,7 +1,8 @@
 // What operations and calls do to abstract values. A primitive that has no rule here is assumed to
-// let its arguments escape if its row says that it could keep or return them.
+// let its arguments escape, unless its row says that it only borrows them.
 #include "ir/sweep.h"
 #include "optimize/flow/flow.h"
+#include "optimize/tools/effects.h"
 #include "runtime/data/record.h"
 #include "runtime/data/vector.h"
 
@@ -118,16 +119,16 @@ static Abstract compare(Flow *flow, const Node *node) {
   return from_answer(common ? ANSWER_MAYBE : ANSWER_NO);
 }
 
-static bool may_keep_arguments(const Flow *flow, const Primitive *primitive) {
+// What is raised, or put in an error object, is seen again only if the program can get at it there.
+static bool may_keep_arguments(const Flow *flow, const Node *node) {
   const bool *uses = flow->program->uses_primitive;
-  if (primitive->id == PRIMITIVE_smelt_raise || primitive->id == PRIMITIVE_smelt_reject_in_system)
-    return uses[PRIMITIVE_set_raise_hook];
-  if (primitive->id == PRIMITIVE_smelt_make_error)
+  switch (node->primitive->id) {
+  case PRIMITIVE_smelt_raise:
+  case PRIMITIVE_smelt_reject_in_system: return uses[PRIMITIVE_set_raise_hook];
+  case PRIMITIVE_smelt_make_error:
     return uses[PRIMITIVE_condition_message] || uses[PRIMITIVE_condition_irritants];
-  for (size_t index = 0; index < primitive->argument_count; index++)
-    if (primitive->arguments[index] == TYPE_PORT) return false;
-  return type_descriptions[primitive->result].kinds & KINDS_IN_SPACES ||
-         (primitive->flags & WRITES && primitive->result != TYPE_NEVER);
+  default: return !only_borrows(node);
+  }
 }
 
 static Abstract default_result(Flow *flow, const Node *node) {
@@ -141,8 +142,8 @@ static Abstract default_result(Flow *flow, const Node *node) {
                                            argument(flow, node, node->operands.count - 1).type})};
   for (size_t index = 0; index < node->operands.count; index++) {
     Abstract given = argument(flow, node, index);
-    if (may_keep_arguments(flow, primitive)) let_escape(&flow->spaces, given);
-    if (primitive->flags & SEES_IDENTITY && given.type.kinds & KINDS_IN_SPACES) {
+    if (may_keep_arguments(flow, node)) let_escape(&flow->spaces, given);
+    if (sees_identity(node) && given.type.kinds & KINDS_IN_SPACES) {
       find_space(given.space)->compared |= given.type.kinds;
       find_space(given.space)->is_walked = true;
     }

@@ -25,7 +25,7 @@ void note_fusion(const Pipe *pipe) {
 
 static bool can_only_fail(const Node *node) {
   return node->op == OP_PRIMITIVE &&
-         (!(node->primitive->flags & WRITES) || node->primitive->result == TYPE_NEVER);
+         (!changes_state(node) || node->primitive->result == TYPE_NEVER);
 }
 
 // An operation of one side with any of these effects, or NULL. One that can merely fail is the less

@@ -2,8 +2,8 @@
 // transformation (Santos 1995):
 //
 //   (define (walk f tree)                     (define (walk f tree)
-//     ... (f x) ... (walk f left) ...)   =>     (define (inner tree) ... (f x) ... (inner left)
-//     ...)
+//     ... (f x) ... (walk f left) ...)   =>     (define (inner tree)
+//                                                 ... (f x) ... (inner left) ...)
 //                                               (inner tree))
 //
 // An argument that every recursive call passes on unchanged can as well be a free variable. `walk`

@@ -2,6 +2,7 @@
 #include "ir/graph.h"
 #include "optimize/higher_order/unbox.h"
 #include "optimize/simplify/fold.h"
+#include "optimize/tools/effects.h"
 
 enum { PARAMETERS_MAX = 14 };
 
@@ -146,8 +147,7 @@ static bool fits_shape(const Node *node, const Node *shape) {
 
 bool only_inspects(const Node *user, size_t index, const Node *shape) {
   if (index > 0 || (user->op != OP_PRIMITIVE && user->op != OP_FREE)) return false;
-  if (accessed_part(user, shape) >= 0)
-    return user->op == OP_FREE || !(user->primitive->flags & WRITES);
+  if (accessed_part(user, shape) >= 0) return !changes_state(user);
   if (is_primitive(user, PRIMITIVE_expect_values))
     return is_primitive(shape, PRIMITIVE_smelt_values) &&
            index_value(user->operands.items[1]->constant) == shape->operands.count;

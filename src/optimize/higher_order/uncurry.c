@@ -33,9 +33,7 @@ static bool is_inert(const Function *function) {
   FOR_EACH (block, function->blocks) {
     if (block->exit->op == OP_CALL || block->is_loop_head) return false;
     FOR_EACH (node, block->body)
-      if (has_effect(node) || node->op == OP_LOAD ||
-          (node->primitive && node->primitive->flags & READS))
-        return false;
+      if (has_effect(node) || reads_state(node)) return false;
   }
   return true;
 }

@@ -75,7 +75,7 @@ Counting find_counting(Program *program, Arena *arena, const Loop *loop) {
 PrimitiveId length_primitive(TypeName type) {
   for (PrimitiveId id = NO_PRIMITIVE + 1; id < PRIMITIVE_COUNT; id++)
     if (primitives[id].result == TYPE_INDEX && primitives[id].argument_count == 1 &&
-        primitives[id].arguments[0] == type && primitives[id].flags == PURE)
+        primitives[id].arguments[0] == type && is_pure(&primitives[id]))
       return id;
   return NO_PRIMITIVE;
 }

@@ -20,9 +20,9 @@ static bool is_safe_anywhere(const Node *node) {
   const Primitive *primitive = node->primitive;
   if (primitive->id == PRIMITIVE_box_ref)
     return is_exactly(node->operands.items[0]->type, KINDS(BOX));
-  // Small operands can ask for more memory than there is.
-  if (primitive->id == PRIMITIVE_smelt_arithmetic_shift) return false;
-  // So can a few products in a row, unless each has a factor of fixed size.
+  if (!is_speculable(node)) return false;
+  // A few products in a row can ask for more memory than there is, unless each has a factor of
+  // fixed size.
   if (primitive->id == PRIMITIVE_smelt_multiply &&
       !is_only(node->operands.items[0]->type, KINDS(FIXNUM) | KINDS(FLONUM)) &&
       !is_only(node->operands.items[1]->type, KINDS(FIXNUM) | KINDS(FLONUM)))
@@ -30,9 +30,6 @@ static bool is_safe_anywhere(const Node *node) {
   if (is_generic_arithmetic(node))
     return arithmetic_cannot_fail(
         node, (Type[]){node->operands.items[0]->type, LAST(node->operands)->type});
-  if (primitive->flags & (RAISES | INDEXED) || primitive->guard ||
-      primitive->id == PRIMITIVE_values_ref)
-    return false;
   for (size_t index = 0; index < primitive->argument_count; index++) {
     Type type = node->operands.items[index]->type;
     Answer answer = primitive->arguments[index] == TYPE_RECORD
@@ -58,9 +55,8 @@ static bool is_invariant(const Program *program, const Loop *loop, unsigned writ
   for (size_t index = 0; index < node->operands.count; index++)
     if (loop_contains(loop, operand(node, index)->block)) return false;
   Effects effects = effects_of(program, node);
-  return !effects.writes && !(effects.reads & (written | STATE_IDENTITY)) &&
-         !(node->primitive &&
-           (node->primitive->flags & WRITES || node->primitive->result == TYPE_NEVER));
+  return !changes_state(node) && !(effects.reads & (written | STATE_IDENTITY)) &&
+         !(node->primitive && node->primitive->result == TYPE_NEVER);
 }
 
 static void hoist_from(Program *program, const Loop *loop) {

@@ -1,17 +1,18 @@
 // Hands simple inner loops to the C compiler's vectorizer.
 //
-//   loop(t): while t < n:                        t = kernel(t, n, a, b, c)     as many trips as it
-//   can
-//     c[t] = a[t] + b[t]              =>         loop(t): as before, for whatever is left
+//   loop(t): while t < n:            t = kernel(t, n, a, b, c), which does as many trips as it can
+//     c[t] = a[t] + b[t]      =>     loop(t): as before, for whatever is left
 //
 // A kernel is a function whose body is one trip of the loop's fast path, with `%require` for each
 // guard on that path. emit/kernel.c makes it a C loop that does a stretch of trips only if all
 // their guards hold, and returns the number of the first trip that it did not do. The loop itself
 // stays, so overflow, other types and errors are still dealt with there.
 #include "ir/graph.h"
+#include "optimize/flow/flow.h"
 #include "optimize/loops/loop_notes.h"
 #include "optimize/passes.h"
 #include "optimize/tools/clone.h"
+#include "optimize/tools/effects.h"
 #include "runtime/text/symbol.h"
 
 // Fewer trips than this do not repay the call.
@@ -51,8 +52,7 @@ static Node *translate(Extraction *extraction, Node *node) {
 }
 
 static bool varies(const Extraction *extraction, const Node *node) {
-  bool does_vary =
-      node == extraction->counter || (node->primitive && node->primitive->flags & READS);
+  bool does_vary = node == extraction->counter || reads_state(node);
   FOR_EACH (used, node->operands) does_vary = does_vary || varies(extraction, used);
   return does_vary;
 }
@@ -79,57 +79,17 @@ static void require(Extraction *extraction, Node *test) {
                    test->origin, NODES(test));
 }
 
-// Whether it can be done for several trips at once, and harmlessly on operands that fail their
-// guards.
 static bool is_vectorizable(const Node *node) {
-  static const PrimitiveId rows[] = {PRIMITIVE_is_fixnum,
-                                     PRIMITIVE_fixnum_add,
-                                     PRIMITIVE_fixnum_add_fits,
-                                     PRIMITIVE_fixnum_subtract,
-                                     PRIMITIVE_fixnum_subtract_fits,
-                                     PRIMITIVE_fixnum_multiply,
-                                     PRIMITIVE_fixnum_multiply_fits,
-                                     PRIMITIVE_fixnum_negate,
-                                     PRIMITIVE_fixnum_negate_fits,
-                                     PRIMITIVE_fixnum_abs,
-                                     PRIMITIVE_fixnum_min,
-                                     PRIMITIVE_fixnum_max,
-                                     PRIMITIVE_fixnum_and,
-                                     PRIMITIVE_fixnum_or,
-                                     PRIMITIVE_fixnum_xor,
-                                     PRIMITIVE_fixnum_not,
-                                     PRIMITIVE_fixnum_shift,
-                                     PRIMITIVE_fixnum_shift_fits,
-                                     PRIMITIVE_fixnum_shift_right,
-                                     PRIMITIVE_fixnum_to_flonum,
-                                     PRIMITIVE_is_flonum,
-                                     PRIMITIVE_flonum_identity,
-                                     PRIMITIVE_flonum_add,
-                                     PRIMITIVE_flonum_subtract,
-                                     PRIMITIVE_flonum_multiply,
-                                     PRIMITIVE_flonum_divide,
-                                     PRIMITIVE_flonum_negate,
-                                     PRIMITIVE_flonum_abs,
-                                     PRIMITIVE_flonum_sqrt,
-                                     PRIMITIVE_flonum_is_not_negative};
   // Nothing in a kernel may box its result, as all would if representations had not been chosen.
-  if (node->op != OP_PRIMITIVE || node->representation != node->primitive->returns) return false;
+  if (!has_vector_form(node) || node->representation != node->primitive->returns) return false;
   // An access is made before any guard has been looked at, so it must be known to be sound.
-  if (node->primitive->flags & INDEXED)
-    return node->proven & PROVEN_IN_RANGE && !needs_check(node, 0) && !needs_check(node, 1) &&
-           !(node->primitive->flags & (RAISES | ALLOCATES)) &&
-           node->primitive->arguments[0] != TYPE_STRING;
-  for (size_t index = 0; index < sizeof rows / sizeof *rows; index++)
-    if (node->primitive->id == rows[index]) return true;
-  return false;
+  return !is_indexed_access(node) ||
+         (node->proven & PROVEN_IN_RANGE && !needs_check(node, 0) && !needs_check(node, 1));
 }
 
 static const char *complaint_about(const Node *node) {
-  if (node->primitive && node->primitive->flags & INDEXED)
-    return "has checks that could not be made before the loop";
-  if (node->primitive && (node->primitive->on_fixnums || node->primitive->on_flonums) &&
-      node->primitive->flags & RAISES)
-    return "works on numbers of a type that is not known";
+  if (is_indexed_access(node)) return "has checks that could not be made before the loop";
+  if (is_generic_arithmetic(node)) return "works on numbers of a type that is not known";
   return node->op == OP_LOAD ? "is read again on each trip" : "has no vector instruction";
 }
 
@@ -146,8 +106,8 @@ static bool add_operation(Extraction *extraction, Node *node) {
       return give_up(&extraction->obstacle, node, "uses the result of a test as a value");
   PUSH(extraction->program->arena, body->body, copy);
   identify(extraction, node, copy);
-  extraction->stores |= (node->primitive->flags & WRITES) != 0;
-  if (!(node->primitive->flags & INDEXED)) return true;
+  extraction->stores |= changes_state(node);
+  if (!is_indexed_access(node)) return true;
   size_t stride_count = extraction->strides.count;
   if (copy->operands.items[0]->op == OP_PRIMITIVE ||
       !make_linear(extraction, copy->operands.items[1]))

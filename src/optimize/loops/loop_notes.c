@@ -1,4 +1,5 @@
 #include "optimize/loops/loop_notes.h"
+#include "optimize/tools/effects.h"
 
 #include <stdlib.h>
 
@@ -12,13 +13,13 @@ static bool follows_counter(Arena *arena, const Loop *loop, Node *node, unsigned
   return false;
 }
 
-// Whether `loop` has an access with these flags whose index follows the counter of `counting`. A
-// miss is worth telling only of a loop that sweeps an array.
-static bool sweeps_array(Arena *arena, const Loop *loop, const Loop *counting, unsigned flags) {
+// Whether `loop` has an access, or if so asked a store, whose index follows the counter of
+// `counting`. A miss is worth telling only of a loop that sweeps an array.
+static bool sweeps_array(Arena *arena, const Loop *loop, const Loop *counting, bool must_store) {
   enum { STEPS_MAX = 6 };
   FOR_EACH (block, loop->blocks)
     FOR_EACH (node, block->body)
-      if (node->primitive && (node->primitive->flags & flags) == flags &&
+      if (is_indexed_access(node) && (!must_store || changes_state(node)) &&
           node->primitive->arguments[0] != TYPE_STRING &&
           follows_counter(arena, loop, operand(node, 1), STEPS_MAX) &&
           follows_counter(arena, counting, operand(node, 1), STEPS_MAX))
@@ -35,7 +36,7 @@ static void pin_miss(Journal *journal, const Loop *loop, Note note) {
 void note_no_nest(Program *program, const Loop *loop, Obstacle obstacle) {
   Journal *journal = program->journal;
   if (obstacle.node && loop->inner.count == 1 &&
-      sweeps_array(program->arena, loop->inner.items[0], loop, INDEXED))
+      sweeps_array(program->arena, loop->inner.items[0], loop, false))
     pin_miss(journal, loop,
              missed_note(journal, FINDING_COLLAPSED, loop_position(journal, loop),
                          "this loop and the one inside it are not collapsed", obstacle));
@@ -76,8 +77,7 @@ static void note_pair(NestPlan *plan, int outer) {
     is_certain &= answer == ANSWER_YES;
     if (answer != ANSWER_NO) continue;
     const Node *user = plan->observers.items[node_index];
-    bool is_index =
-        user->primitive && user->primitive->flags & INDEXED && user->operands.items[1] == node;
+    bool is_index = is_indexed_access(user) && user->operands.items[1] == node;
     note_no_nest(nest->program, loop,
                  (Obstacle){user, is_index ? "does not go through its elements in one even sweep"
                                            : "uses the value of a counter"});
@@ -121,8 +121,7 @@ void note_kernel(Program *program, const Loop *loop, Node *call, const Node *str
 static const Node *checked_access(const Loop *loop) {
   FOR_EACH (block, loop->blocks)
     FOR_EACH (node, block->body)
-      if (node->primitive && node->primitive->flags & INDEXED && !(node->proven & PROVEN_IN_RANGE))
-        return node;
+      if (is_indexed_access(node) && !(node->proven & PROVEN_IN_RANGE)) return node;
   return NULL;
 }
 
@@ -132,9 +131,7 @@ static Obstacle root_cause(const Loop *loop, Obstacle obstacle) {
   FOR_EACH (block, loop->blocks) {
     if (block->is_cold) continue;
     FOR_EACH (node, block->body)
-      if (node->op == OP_STORE ||
-          (node->primitive && (node->primitive->flags & (WRITES | INDEXED)) == WRITES))
-        return (Obstacle){node, "has an effect"};
+      if (changes_state(node) && !is_indexed_access(node)) return (Obstacle){node, "has an effect"};
     if (block->exit->op == OP_CALL) return (Obstacle){block->exit, "is a call"};
     size_t ways = 0;
     FOR_EACH (target, block->targets) ways += loop_contains(loop, target) && !target->is_cold;
@@ -146,7 +143,7 @@ static Obstacle root_cause(const Loop *loop, Obstacle obstacle) {
 void note_no_kernel(Program *program, const Loop *loop, Obstacle obstacle, bool is_close) {
   Journal *journal = program->journal;
   if (!obstacle.node || loop->inner.count || loop->head->is_cold ||
-      !sweeps_array(program->arena, loop, loop, is_close ? INDEXED : INDEXED | WRITES))
+      !sweeps_array(program->arena, loop, loop, !is_close))
     return;
   const Node *checked = checked_access(loop);
   if (checked)

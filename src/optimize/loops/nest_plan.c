@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "ir/graph.h"
+#include "optimize/tools/effects.h"
 
 // A fixnum has 60 bits and a sign. This leaves room for a sum of ranges.
 enum { VALUE_BITS = 57, USEFUL_BITS_MIN = 10, SIZE_MAX_FOR_COPY = 200 };
@@ -50,7 +51,7 @@ static bool find_accesses(NestPlan *plan) {
     bool is_on_every_trip = true;
     FOR_EACH (latch, loop->latches) is_on_every_trip &= dominates(block, latch);
     FOR_EACH (node, block->body) {
-      if (!is_on_every_trip || !node->primitive || !(node->primitive->flags & INDEXED)) continue;
+      if (!is_on_every_trip || !is_indexed_access(node)) continue;
       const Node *object = node->operands.items[0];
       if (!loop_contains(whole, object->block) &&
           polynomial_of(nest, node->operands.items[1], block))

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "optimize/flow/flow.h"
+#include "optimize/tools/effects.h"
 
 // Being an index, or an operand of `quotient`, outweighs everything else.
 enum { DECISIVE = 1000 };
@@ -89,7 +90,7 @@ static TypeName elect(const Ballot *ballot, const Node *node) {
 static bool may_convert(const Node *node, const Node *fixnum) {
   enum { EXACT_BITS = 53 };
   PrimitiveId id = node->primitive->id;
-  if (node->primitive->flags & CHAINS)
+  if (is_ordering(node->primitive))
     return fixnum->op == OP_CONSTANT && labs(fixnum_value(fixnum->constant)) < 1L << EXACT_BITS;
   return id == PRIMITIVE_smelt_add || id == PRIMITIVE_smelt_subtract ||
          id == PRIMITIVE_smelt_multiply || id == PRIMITIVE_smelt_divide;

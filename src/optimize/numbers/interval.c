@@ -1,4 +1,5 @@
 #include "optimize/numbers/interval.h"
+#include "optimize/tools/effects.h"
 
 static int64_t least(int64_t left, int64_t right) { return left < right ? left : right; }
 static int64_t greatest(int64_t left, int64_t right) { return left > right ? left : right; }
@@ -103,7 +104,7 @@ Interval interval_of_result(const Node *node, Interval first, Interval last) {
   const Primitive *primitive = node->primitive;
   if (primitive->id == PRIMITIVE_char_to_integer) return (Interval){0, CODE_POINT_MAX, true};
   // Such an index measures its operand: it is a length, a count of bits, or a hash of 32 bits.
-  if (primitive->result == TYPE_INDEX && node->operands.count && !(primitive->flags & WRITES))
+  if (primitive->result == TYPE_INDEX && node->operands.count && !changes_state(node))
     return ANY_LENGTH;
   Interval declared = interval_of_test(primitive->result);
   if (primitive->argument_count != 2 || primitive->result == TYPE_BOOLEAN ||

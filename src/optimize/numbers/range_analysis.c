@@ -7,6 +7,7 @@
 #include "optimize/numbers/range_analysis.h"
 
 #include "ir/graph.h"
+#include "optimize/tools/effects.h"
 
 enum { THRESHOLDS_MAX = 32, WIDENINGS_TO_THRESHOLDS_MAX = 4, SWEEPS_MAX = 40 };
 
@@ -109,7 +110,7 @@ static void find_thresholds(Solver *solver, Arena *arena) {
   PUSH(arena, solver->thresholds, 0);
   FOR_EACH (node, solver->nodes) {
     const Primitive *form = &primitives[fixnum_form(node)];
-    bool sets_bound = form->flags & CHAINS || form->guard == PRIMITIVE_fixnum_can_divide ||
+    bool sets_bound = is_ordering(form) || form->guard == PRIMITIVE_fixnum_can_divide ||
                       form->id == PRIMITIVE_fixnum_and;
     FOR_EACH (used, node->operands)
       if (sets_bound && used->op == OP_CONSTANT && is_fixnum(used->constant) &&

@@ -4,6 +4,7 @@
 #include "optimize/flow/flow.h"
 #include "optimize/simplify/fold.h"
 #include "optimize/tools/capture.h"
+#include "optimize/tools/effects.h"
 
 // Every question about a subject reads all its facts, so later ones than this are forgotten.
 enum { FACTS_PER_SUBJECT_MAX = 64 };
@@ -15,7 +16,7 @@ bool holds_at(const Fact *fact, const Node *place) {
 bool is_length(const Node *node) {
   const KindSet sequences = KINDS(VECTOR) | KINDS(STRING) | KINDS_NUMERIC_VECTOR;
   const Primitive *primitive = node->primitive;
-  return node->op == OP_PRIMITIVE && primitive->result == TYPE_INDEX && primitive->flags == PURE &&
+  return node->op == OP_PRIMITIVE && primitive->result == TYPE_INDEX && is_pure(primitive) &&
          primitive->argument_count == 1 &&
          !(type_descriptions[primitive->arguments[0]].kinds & ~sequences);
 }
@@ -108,7 +109,7 @@ static void learn_operation(Facts *facts, Node *node, Evidence evidence) {
   Fact where = {.source = node, .block = node->block, .first = node->index + 1};
   if (is_length(node)) learn_length(facts, where, IS_EQUAL, node);
   if (evidence == FROM_LOOP_TESTS && primitive->id != PRIMITIVE_smelt_make_vector) return;
-  if (primitive->flags & INDEXED) {
+  if (is_indexed_access(node)) {
     Node *index = node->operands.items[1];
     Node *length = known_length(facts->program, node->operands.items[0]);
     learn_interval(facts, where, index, ANY_LENGTH);

@@ -28,12 +28,12 @@
 #include "optimize/numbers/range_analysis.h"
 #include "optimize/passes.h"
 #include "optimize/simplify/fold.h"
+#include "optimize/tools/effects.h"
 #include "optimize/tools/revisit.h"
 
 static void drop_bounds_check(const Ranges *ranges, Node *node) {
   enum { PROVEN_INDEX_TYPE = 1 << 1 };
-  if (node->op == OP_PRIMITIVE && node->primitive->flags & INDEXED &&
-      !(node->proven & PROVEN_IN_RANGE) && proves_index(ranges, node))
+  if (is_indexed_access(node) && !(node->proven & PROVEN_IN_RANGE) && proves_index(ranges, node))
     prove(node, PROVEN_IN_RANGE | PROVEN_INDEX_TYPE);
 }
 

@@ -1,11 +1,9 @@
 // Versioning by type: arithmetic gets a fast copy for fixnums or flonums, and one generic copy.
 //
-//   loop(i, sum):                        enter: unless i and n are fixnums and sum a flonum, go
-//   slow
-//     (< i n)                            fast:  (%fx< i n) (%fl+ sum 1.5) (%fx+ i 1), to fast
-//     again;
-//     (+ sum 1.5)               =>              an overflow goes to the same place in slow
-//     (+ i 1)                            slow:  the loop as it was, to enter again
+//   loop(i, sum):            enter: go to slow unless i and n are fixnums and sum is a flonum
+//     (< i n)                fast:  (%fx< i n) (%fl+ sum 1.5) (%fx+ i 1), then to fast again;
+//     (+ sum 1.5)      =>           an overflow goes to the same place in slow
+//     (+ i 1)                slow:  the loop as it was, then to enter again
 //
 // Each fast operation is guarded by tests that make it agree with the generic one, and a guard that
 // fails goes to that operation in the generic copy, with nothing done twice or left out. So any
@@ -17,6 +15,7 @@
 #include "optimize/loops/loop.h"
 #include "optimize/numbers/guess.h"
 #include "optimize/passes.h"
+#include "optimize/tools/effects.h"
 #include "optimize/tools/heat.h"
 #include "optimize/tools/ssa.h"
 
@@ -113,7 +112,7 @@ static void spread_wish(Versioning *versioning, Block *block, Wish wish, Block *
 
 // The checks of an indexed access can be made once, before a loop that has a generic copy anyway.
 static void wish_for_checks(Versioning *versioning, Node *node) {
-  if (node->op != OP_PRIMITIVE || !(node->primitive->flags & INDEXED)) return;
+  if (!is_indexed_access(node)) return;
   for (size_t index = 0; index < 2; index++) {
     Wish wish = {node->operands.items[index], node->primitive->arguments[index]};
     if (needs_check(node, index) && predicate_for(wish.test))

@@ -12,6 +12,7 @@
 #include "optimize/passes.h"
 #include "optimize/simplify/fold.h"
 #include "optimize/tools/capture.h"
+#include "optimize/tools/effects.h"
 #include "optimize/tools/revisit.h"
 #include "optimize/tools/ssa.h"
 
@@ -24,8 +25,6 @@ static bool is_constructor(const Node *node) {
   return is_primitive(node, PRIMITIVE_make_box) || is_primitive(node, PRIMITIVE_cons) ||
          is_primitive(node, PRIMITIVE_smelt_record) || is_primitive(node, PRIMITIVE_smelt_vector);
 }
-
-static bool is_store(const Node *access) { return access->primitive->flags & WRITES; }
 
 // Walks back from the accesses to the constructor, looking for a call that may capture.
 static bool is_live_at_capture(Program *program, Arena *arena, const bool *captures,
@@ -71,7 +70,7 @@ static void make_variables(Program *program, Node *object, Nodes accesses) {
   }
   FOR_EACH (access, accesses) {
     Node *field = fields.items[accessed_part(access, object)];
-    if (is_store(access)) {
+    if (changes_state(access)) {
       access->redefines = field;
       become_copy(program, access, LAST(access->operands));
     } else {
@@ -110,7 +109,7 @@ bool replace_aggregates(Program *program) {
           PUSH(&arena, objects, object);
         }
         PUSH(&arena, usage->accesses, node);
-        usage->is_assigned |= is_store(node);
+        usage->is_assigned |= changes_state(node);
         usage->is_shared |= object->block->function != function;
       }
   }

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 #include "optimize/explain/journal.h"
-#include "optimize/tools/capture.h"
+#include "optimize/tools/effects.h"
 #include "runtime/memory/heap.h"
 
 // Values of the other kinds are `eqv?`, or `equal?`, only if they are `eq?`.
@@ -82,7 +82,7 @@ static bool reads_immutable_part(const Program *program, Node *node) {
   }
 }
 
-static Answer passes_check(const Node *node, const Type *types, size_t index) {
+Answer passes_check(const Node *node, const Type *types, size_t index) {
   const Node *argument = resolve(node->operands.items[index]);
   TypeName test = node->primitive->arguments[index];
   if (test == TYPE_RECORD)
@@ -116,6 +116,7 @@ void make_fixnum_operation(Node *node) {
   set_primitive(node, node->primitive->on_fixnums);
   node->type = type_of_kinds(KINDS(FIXNUM));
   node->proven = PROVEN_OPERANDS;
+  node->is_total = false;
 }
 
 static void prove_checks(Program *program, Node *node, const Type *types) {
@@ -123,7 +124,7 @@ static void prove_checks(Program *program, Node *node, const Type *types) {
   for (size_t index = 0; index < primitive->argument_count; index++)
     if (needs_check(node, index) && passes_check(node, types, index) == ANSWER_YES)
       prove(node, 1U << index);
-  if (primitive->flags & INDEXED && primitive->arguments[0] == TYPE_VECTOR) {
+  if (is_indexed_access(node) && primitive->arguments[0] == TYPE_VECTOR) {
     Node *length = known_length(program, operand(node, 0));
     Node *index = operand(node, 1);
     if (length && length->op == OP_CONSTANT && index->op == OP_CONSTANT &&
@@ -131,24 +132,13 @@ static void prove_checks(Program *program, Node *node, const Type *types) {
       prove(node, PROVEN_IN_RANGE);
   }
   size_t last = primitive->argument_count - 1;
-  switch (primitive->id) {
-  case PRIMITIVE_set_car:
-  case PRIMITIVE_set_cdr:
-  case PRIMITIVE_close_pair:
-  case PRIMITIVE_box_set:
-  case PRIMITIVE_vector_set:
-  case PRIMITIVE_record_set:
-    if (is_only(types[last], KINDS_IMMEDIATE)) prove(node, PROVEN_NO_BARRIER);
-    break;
-  default: break;
-  }
+  if (has_barrier(node) && is_only(types[last], KINDS_IMMEDIATE)) prove(node, PROVEN_NO_BARRIER);
 }
 
 static Node *evaluate(Program *program, Node *node) {
   enum { EXPONENT_MAX = 512, LIMBS_MAX = 16 };
   const Primitive *primitive = node->primitive;
-  if (primitive->flags & (READS | WRITES | FRESH | CONTROL) || primitive->is_variadic ||
-      primitive->id == PRIMITIVE_values_ref)
+  if (!is_pure(primitive) || primitive->is_variadic || primitive->id == PRIMITIVE_values_ref)
     return NULL;
   value arguments[PRIMITIVE_ARGUMENTS_MAX] = {0};
   size_t count = node->operands.count;
@@ -159,7 +149,7 @@ static Node *evaluate(Program *program, Node *node) {
     if (is_object_of(arguments[index], KIND_BIGNUM) && object_length(arguments[index]) > LIMBS_MAX)
       return NULL;
     if (is_object_of(arguments[index], KIND_RATIO) || is_object_of(arguments[index], KIND_COMPLEX))
-      if (primitive->flags & ALLOCATES) return NULL;
+      if (makes_number(node)) return NULL;
   }
   if ((primitive->id == PRIMITIVE_smelt_expt ||
        primitive->id == PRIMITIVE_smelt_arithmetic_shift) &&
@@ -222,7 +212,7 @@ static Node *fold_primitive(Program *program, Node *node, const Type *types) {
     return constant_node(program, FALSE);
   if (is_primitive(node, PRIMITIVE_default_port) &&
       !program->uses_primitive[PRIMITIVE_smelt_set_default_port])
-    node->primitive = &primitives[PRIMITIVE_initial_port];
+    set_primitive(node, PRIMITIVE_initial_port);
   if (node->is_spread) unspread(program, node);
   if (node->is_spread) return NULL;
   prove_checks(program, node, types);

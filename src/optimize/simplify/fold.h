@@ -8,6 +8,9 @@
 // cheaper one, or mark its checks as proven. `types` are those of its operands where it stands.
 Node *fold_operation(Program *program, Node *node, const Type *types);
 
+// Whether operand `index` of a primitive passes its check.
+Answer passes_check(const Node *node, const Type *types, size_t index);
+
 // Whether the operation is certain to fail.
 bool never_finishes(const Node *node, const Type *types);
 

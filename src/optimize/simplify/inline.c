@@ -5,6 +5,7 @@
 
 #include "optimize/passes.h"
 #include "optimize/simplify/fold.h"
+#include "optimize/tools/effects.h"
 #include "optimize/tools/heat.h"
 
 enum { DEPTH_MAX = 200 };
@@ -95,8 +96,7 @@ static bool is_worthwhile(const Program *program, const Block *block) {
   unsigned known = 0;
   for (size_t index = 0; index < call->operands.count; index++) {
     const Node *argument = operand(call, index);
-    known += (index && argument->op == OP_CONSTANT) || argument->op == OP_CLOSURE ||
-             (argument->op == OP_PRIMITIVE && argument->primitive->flags & FRESH);
+    known += (index && argument->op == OP_CONSTANT) || makes_object(argument);
   }
   return size <= (block->is_in_loop ? SIZE_IN_LOOP : SIZE_SMALL) + 4 * known &&
          is_affordable(call->function, heat_of(block), block->is_in_loop ? 3 : 1);

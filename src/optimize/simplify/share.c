@@ -1,7 +1,8 @@
 // Common subexpressions.
 //
-//   (if (pair? (car x)) (car (car x)) ...)      =>      (let ((y (car x))) (if (pair? y) (car y)
-//   ...))
+//   (if (pair? (car x))               (let ((y (car x)))
+//       (car (car x))          =>       (if (pair? y) (car y) ...))
+//       ...)
 //
 // The C compiler would find most of these, but here one node also means one set of checks and
 // guards. An operation is replaced by an equal one that dominates it, which has made the same
@@ -9,6 +10,7 @@
 // keeping a value alive there costs more than computing it again.
 #include "ir/graph.h"
 #include "optimize/passes.h"
+#include "optimize/tools/effects.h"
 #include "optimize/tools/revisit.h"
 
 typedef struct {
@@ -24,18 +26,16 @@ typedef struct {
   unsigned *calls, *stores; // by block index: the epochs at its end
 } Sharing;
 
-static bool can_change(const Program *program, Node *node) {
-  if (node->op == OP_LOAD) return node->global->is_assigned || node->is_early;
-  if (is_primitive(node, PRIMITIVE_record_ref))
-    return is_field_mutable(program, operand(node, 1)->constant, operand(node, 2)->constant);
-  return node->op == OP_PRIMITIVE && node->primitive->flags & READS;
-}
-
 static bool is_shareable(const Node *node) {
   if (node->op == OP_LOAD || node->op == OP_FREE) return true;
   // A test is cheaper to repeat than to keep.
-  return node->op == OP_PRIMITIVE && !(node->primitive->flags & (WRITES | FRESH)) &&
+  return node->op == OP_PRIMITIVE && !changes_state(node) && !makes_object(node) &&
          node->primitive->returns != AS_BOOL && node->primitive->result != TYPE_BOOLEAN;
+}
+
+// Only a call can capture a continuation, and nothing is shared across one.
+static bool store_may_change(const Program *program, const Node *node) {
+  return effects_of(program, node).reads & ~STATE_OF_CONTINUATIONS;
 }
 
 static const void *hash_of(Node *node) {
@@ -70,13 +70,12 @@ static void share_block(Sharing *sharing, Block *block) {
   unsigned calls = sharing->calls[block->index];
   unsigned *stores = &sharing->stores[block->index];
   FOR_EACH (node, block->body) {
-    if (node->op == OP_STORE || (node->primitive && node->primitive->flags & WRITES))
-      *stores = ++sharing->last_epoch;
+    if (changes_state(node)) *stores = ++sharing->last_epoch;
     if (!is_shareable(node)) continue;
     const Available *earlier = map_get(&sharing->by_hash, hash_of(node));
     if (earlier && earlier->calls == calls && is_same_operation(earlier->node, node) &&
         dominates(earlier->node->block, block) &&
-        (earlier->stores == *stores || !can_change(sharing->program, node))) {
+        (earlier->stores == *stores || !store_may_change(sharing->program, node))) {
       replace_node(node, earlier->node);
     } else {
       map_put(&sharing->arena, &sharing->by_hash, hash_of(node),

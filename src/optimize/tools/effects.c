@@ -2,19 +2,9 @@
 
 #include "optimize/flow/spaces.h"
 
-static unsigned state_touched(const Node *node) {
-  const Primitive *primitive = node->primitive;
-  if (primitive->id == PRIMITIVE_box_ref || primitive->id == PRIMITIVE_box_set) return STATE_BOXES;
-  if (primitive->id == PRIMITIVE_record_slot_set) return STATE_RECORDS;
-  // A hash or a search looks into its key, which need not be the first argument.
-  if (primitive->flags & SEES_IDENTITY) return STATE_ALL & ~STATE_OF_CONTINUATIONS;
-  switch (primitive->is_variadic ? TYPE_ANY : primitive->arguments[0]) {
-  case TYPE_PAIR: return STATE_PAIRS;
-  case TYPE_VECTOR: return STATE_VECTORS;
-  case TYPE_RECORD: return STATE_RECORDS;
-  case TYPE_ANY: return STATE_ALL & ~STATE_OF_CONTINUATIONS;
-  default: return STATE_OTHER;
-  }
+// A row that names no particular kind of state may touch even the program's variables.
+static unsigned widen(unsigned state) {
+  return state == STATE_OF_PRIMITIVES ? STATE_ALL & ~STATE_OF_CONTINUATIONS : state;
 }
 
 static bool stores_object(const Node *node) {
@@ -35,24 +25,17 @@ Effects effects_of(const Program *program, const Node *node) {
   case OP_PRIMITIVE: break;
   default: return (Effects){0};
   }
-  // A list that is being built cannot be seen yet.
-  if (is_primitive(node, PRIMITIVE_close_pair)) return (Effects){0};
-  unsigned flags = node->primitive->flags;
-  Effects effects = {.acts = has_effect(node), .reads = flags & FRESH ? STATE_IDENTITY : 0};
+  if (has_flag(node, PINNED)) return (Effects){0};
+  Effects effects = {.acts = has_effect(node), .reads = makes_object(node) ? STATE_IDENTITY : 0};
   if (node->primitive->result == TYPE_NEVER) return effects;
   if (is_primitive(node, PRIMITIVE_record_ref) &&
       !is_field_mutable(program, resolve(node->operands.items[1])->constant,
                         resolve(node->operands.items[2])->constant))
     return effects;
-  if (flags & (READS | WRITES)) effects.reads |= state_touched(node);
-  // `display` looks at everything, but changes only its port.
-  if (flags & WRITES)
-    effects.writes = node->primitive->arguments[0] == TYPE_ANY &&
-                             !is_primitive(node, PRIMITIVE_box_set) &&
-                             !is_primitive(node, PRIMITIVE_record_slot_set)
-                         ? STATE_OTHER
-                         : state_touched(node);
-  if (effects.writes & ~STATE_OTHER && stores_object(node)) effects.writes |= STATE_LINKS;
+  effects.writes = widen(state_written(node->primitive));
+  effects.reads |= widen(state_read(node->primitive)) | effects.writes;
+  if (effects.writes & ~(STATE_BYTES | STATE_SYSTEM) && stores_object(node))
+    effects.writes |= STATE_LINKS;
   return effects;
 }
 
