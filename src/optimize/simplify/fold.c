@@ -213,6 +213,10 @@ static Node *fold_primitive(Program *program, Node *node, const Type *types) {
   if (is_primitive(node, PRIMITIVE_default_port) &&
       !program->uses_primitive[PRIMITIVE_smelt_set_default_port])
     set_primitive(node, PRIMITIVE_initial_port);
+  // The libraries ask this only of procedures, so no check is lost.
+  if (is_primitive(node, PRIMITIVE_smelt_promise_inside) &&
+      !program->uses_primitive[PRIMITIVE_smelt_callable_promise])
+    return constant_node(program, FALSE);
   if (node->is_spread) unspread(program, node);
   if (node->is_spread) return NULL;
   prove_checks(program, node, types);
