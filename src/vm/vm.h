@@ -10,7 +10,7 @@
 // not roots, any more than C variables are: unwind the stack before nesting a `smelt_run`.
 // `smelt_interrupt` (runtime/control/interrupt.h) stops interpreted code even in an endless loop.
 //
-// These are its parts, and docs/interpreter.md gives the design:
+// These are its parts, and docs/internals/interpreter.md gives the design:
 //
 //   opcodes.def, bytecode.h      the instructions and their format
 //   prepare.c, compile.c         the passes; then from IR to linked routines

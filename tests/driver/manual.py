@@ -1,4 +1,4 @@
-"""Finding the examples in a page of the manual. docs/development.md gives the conventions."""
+"""Finding the examples in a page of the manual. docs/internals/development.md has the rules."""
 
 import re
 import textwrap

@@ -10,7 +10,7 @@ from driver.manual import Block, exchanges, file_name, find_blocks, is_shown_by,
 from driver.workspace import Workspace
 from harness.processes import BUILD, ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 # It stands for the REPL, whose terminal has tests of its own.
 EVALUATOR = """(do ((form (read) (read))) ((eof-object? form))
@@ -99,4 +99,5 @@ def page_test(page: Path) -> Callable[[Manual], None]:
 
 for each_page in PAGES:
     if any(find_blocks(each_page.read_text())):
-        setattr(Manual, f"test_{each_page.stem.lower()}", page_test(each_page))
+        prefix = "test_internals_" if each_page.parent.name == "internals" else "test_"
+        setattr(Manual, prefix + each_page.stem.lower(), page_test(each_page))
