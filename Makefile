@@ -173,6 +173,7 @@ lint-format:
 	clang-format --dry-run --Werror $(FORMATTED)
 
 lint-scripts:
+	scripts/check-folder-order
 	shellcheck scripts/* .ci/run packaging/smelt.bash
 	flake8 --max-line-length=100 tests bench
 	mypy --strict --no-error-summary --cache-dir=$(BUILD)/mypy tests/run.py tests/driver

@@ -4,7 +4,8 @@
 #include "check/warnings.h"
 #include "driver/report.h"
 #include "driver/translate.h"
-#include "support/large_stack.h"
+#include "eval/unit.h"
+#include "runtime/control/large_stack.h"
 
 typedef struct {
   Arena *arena;
@@ -14,8 +15,8 @@ typedef struct {
 
 static void check(void *context) {
   Task *task = context;
-  const CoreProgram *core =
-      expand_for_checking(task->arena, task->options->source, task->options->library_paths);
+  const CoreProgram *core = expand_for_checking(task->arena, compile_unit, task->options->source,
+                                                task->options->library_paths);
   if (core) print_warnings(core);
   task->has_no_errors = core;
 }

@@ -3,11 +3,12 @@
 
 #include "driver/report.h"
 #include "eval/eval.h"
+#include "eval/unit.h"
 #include "lower/lower.h"
+#include "runtime/control/large_stack.h"
 #include "runtime/control/report.h"
 #include "runtime/control/unwind.h"
 #include "runtime/system.h"
-#include "support/large_stack.h"
 #include "vm/vm.h"
 
 #include <string.h>
@@ -21,14 +22,15 @@ typedef struct {
 static CoreProgram *expand(Arena *arena, const Options *options) {
   Paths paths = options->library_paths;
   if (!options->expression)
-    return strcmp(options->source, "-") == 0 ? expand_stream(arena, stdin, "<stdin>", paths)
-                                             : expand_program(arena, options->source, paths, NULL);
+    return strcmp(options->source, "-") == 0
+               ? expand_stream(arena, compile_unit, stdin, "<stdin>", paths)
+               : expand_program(arena, compile_unit, options->source, paths, NULL);
   FILE *text = fmemopen(options->expression, strlen(options->expression), "r");
   if (!text) {
     report_errno("read", "the expression");
     return NULL;
   }
-  CoreProgram *core = expand_stream(arena, text, "<expression>", paths);
+  CoreProgram *core = expand_stream(arena, compile_unit, text, "<expression>", paths);
   fclose(text);
   return core;
 }

@@ -4,9 +4,10 @@
 #include "driver/progress.h"
 #include "driver/report.h"
 #include "driver/runnable.h"
+#include "eval/unit.h"
 #include "lower/lower.h"
+#include "runtime/control/large_stack.h"
 #include "runtime/memory/heap.h"
-#include "support/large_stack.h"
 #include "syntax/diagnostic.h"
 
 #include <stdlib.h>
@@ -46,8 +47,8 @@ static void run_stages(void *context) {
   const Options *options = task->options;
   initialize_compiler_heap(task->arena);
   show_progress("expanding");
-  CoreProgram *core = expand_program(task->arena, options->source, options->library_paths,
-                                     &task->translation->dependencies);
+  CoreProgram *core = expand_program(task->arena, compile_unit, options->source,
+                                     options->library_paths, &task->translation->dependencies);
   if (!core || !check_runnable(core)) return;
   Translation *translation = task->translation;
   if (options->prints_counts) translation->counted_lines = add_counters(task->arena, core);

@@ -1,6 +1,5 @@
 #include "eval/eval.h"
 
-#include "eval/bodies.h"
 #include "eval/link.h"
 #include "eval/nesting.h"
 #include "eval/reclaim.h"
@@ -14,14 +13,15 @@
 #include "expand/program.h"
 #include "runtime/control/continuation.h"
 #include "runtime/control/failure.h"
+#include "runtime/control/large_stack.h"
 #include "runtime/control/unwind.h"
 #include "runtime/data/bytevector.h"
 #include "runtime/data/equal.h"
 #include "runtime/data/pair.h"
+#include "runtime/eval_bodies.h"
 #include "runtime/ports/printer.h"
 #include "runtime/system.h"
 #include "runtime/text/string.h"
-#include "support/large_stack.h"
 #include "syntax/datum.h"
 #include "syntax/read.h"
 

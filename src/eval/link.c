@@ -1,24 +1,24 @@
 #define _GNU_SOURCE // for memmem
 #include "eval/link.h"
 
-#include "eval/bodies.h"
-#include "eval/manifest.h"
-#include "eval/share.h"
+#include "eval/unit.h"
 #include "expand/body.h"
 #include "expand/build.h"
 #include "expand/features.h"
 #include "expand/files.h"
 #include "expand/identifiers.h"
 #include "expand/library.h"
+#include "lower/manifest.h"
+#include "lower/share.h"
 #include "runtime/data/bytevector.h"
 #include "runtime/data/pair.h"
 #include "runtime/data/vector.h"
+#include "runtime/eval_bodies.h"
 #include "syntax/read.h"
 
 #include <string.h>
 
 static Arena arena;
-static Expander *evaluator;
 static value *manifest; // NULL if no program is running
 static value *shared;   // by the index of the entry
 
@@ -35,6 +35,7 @@ static const value *entry_at(size_t index) {
 value smelt_link(value new_manifest) {
   evaluator = NULL; // any that there is has served a transformer
   manifest = smelt_hold(new_manifest);
+  is_program_linked = true;
   shared = NEW_ARRAY(&arena, value, entry_count());
   for (size_t index = 0; index < entry_count(); index++) shared[index] = UNDEFINED;
   smelt_add_roots(shared, entry_count());
@@ -46,13 +47,14 @@ value smelt_share(value index, value object) {
   return UNSPECIFIED;
 }
 
-bool is_program_linked(void) { return manifest; }
-
 Expander *the_evaluator(void) {
   if (!evaluator) {
     evaluator = NEW(&arena, Expander);
-    *evaluator =
-        (Expander){.pool.arena = &arena, .scratch = &evaluator->pool, .is_evaluator = true};
+    *evaluator = (Expander){.pool.arena = &arena,
+                            .scratch = &evaluator->pool,
+                            .compile_unit = compile_unit,
+                            .is_evaluator = true,
+                            .link_library = link_library};
   }
   return evaluator;
 }

@@ -1,4 +1,4 @@
-// The evaluator, and its links to the libraries of the running program (share.h).
+// The evaluator, and its links to the libraries of the running program (lower/share.h).
 #ifndef SMELT_EVAL_LINK_H
 #define SMELT_EVAL_LINK_H
 
@@ -6,9 +6,6 @@
 
 // It is made on the first request, and starts to know the program in `prepare_evaluator`.
 Expander *the_evaluator(void);
-
-// Whether the running program can reach `eval`.
-bool is_program_linked(void);
 
 // Call this as the work of `try_expander`, before asking the evaluator for any library.
 void prepare_evaluator(void);

@@ -27,14 +27,14 @@ typedef struct Variable {
   Expression *imported;              // if not NULL, what it means until it is given a value
 
   // These are for code that is interpreted piece by piece (eval/unit.h).
-  Expression *definition;    // an initializer that may be run when it is first needed
-  value *slot;               // holds its value, once there is code that uses it
-  value box;                 // the object that the slot is in, or NULL if it is a root
-  struct Pool *pool;         // that it was made in, or NULL
-  bool is_open;              // it belongs to an open top level
-  uint64_t watch;            // its bit, if code counts on its keeping `imported` (eval/watch.h)
-  bool is_private;           // no later piece can refer to it, so it needs no slot
-  bool is_linked;            // only the running program can give it its value (eval/link.h)
+  Expression *definition; // an initializer that may be run when it is first needed
+  value *slot;            // holds its value, once there is code that uses it
+  value box;              // the object that the slot is in, or NULL if it is a root
+  struct Pool *pool;      // that it was made in, or NULL
+  bool is_open;           // it belongs to an open top level
+  uint64_t watch;  // its bit, if code counts on its keeping `imported` (runtime/control/watch.h)
+  bool is_private; // no later piece can refer to it, so it needs no slot
+  bool is_linked;  // only the running program can give it its value (eval/link.h)
   struct Variable *accessor; // if it is linked and assigned: a procedure that reads or sets it
 } Variable;
 

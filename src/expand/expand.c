@@ -223,11 +223,12 @@ static bool expand_request(Request *request) {
   return false;
 }
 
-static CoreProgram *expand_main(Arena *arena, Request request, Paths library_paths,
-                                Dependencies *dependencies) {
+static CoreProgram *expand_main(Arena *arena, UnitCompiler *compile_unit, Request request,
+                                Paths library_paths, Dependencies *dependencies) {
   // It outlives this call, for the sake of `built_in_definition`.
   Expander *expander = NEW(arena, Expander);
-  *expander = (Expander){.pool.arena = arena, .scratch = &expander->pool};
+  *expander =
+      (Expander){.pool.arena = arena, .scratch = &expander->pool, .compile_unit = compile_unit};
   FOR_EACH (folder, library_paths) PUSH(arena, expander->library_paths, folder);
   request.expander = expander;
   bool is_expanded = expand_request(&request);
@@ -246,18 +247,21 @@ static CoreProgram *expand_main(Arena *arena, Request request, Paths library_pat
   return program;
 }
 
-CoreProgram *expand_program(Arena *arena, const char *path, Paths library_paths,
-                            Dependencies *dependencies) {
-  return expand_main(arena, (Request){.path = path}, library_paths, dependencies);
+CoreProgram *expand_program(Arena *arena, UnitCompiler *compile_unit, const char *path,
+                            Paths library_paths, Dependencies *dependencies) {
+  return expand_main(arena, compile_unit, (Request){.path = path}, library_paths, dependencies);
 }
 
-CoreProgram *expand_stream(Arena *arena, FILE *stream, const char *name, Paths library_paths) {
-  return expand_main(arena, (Request){.path = name, .stream = stream}, library_paths, NULL);
+CoreProgram *expand_stream(Arena *arena, UnitCompiler *compile_unit, FILE *stream, const char *name,
+                           Paths library_paths) {
+  return expand_main(arena, compile_unit, (Request){.path = name, .stream = stream}, library_paths,
+                     NULL);
 }
 
-CoreProgram *expand_for_checking(Arena *arena, const char *path, Paths library_paths) {
-  CoreProgram *program =
-      expand_main(arena, (Request){.path = path, .is_for_checking = true}, library_paths, NULL);
+CoreProgram *expand_for_checking(Arena *arena, UnitCompiler *compile_unit, const char *path,
+                                 Paths library_paths) {
+  CoreProgram *program = expand_main(
+      arena, compile_unit, (Request){.path = path, .is_for_checking = true}, library_paths, NULL);
   if (program)
     FOR_EACH (library, program->expander->libraries) allow_assignments_by_macros(library);
   return program;

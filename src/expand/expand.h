@@ -23,17 +23,23 @@ typedef struct {
 } Dependency;
 typedef ARRAY(Dependency) Dependencies;
 
+// Gives a procedure of no arguments that runs the forms, or FAILED. The expander needs one to run a
+// procedural macro, and `compile_unit` (eval/unit.h) is it.
+typedef value UnitCompiler(Expressions forms);
+
 // Expands the program in the file `path` with all that it imports, looking for libraries under
 // each of `library_paths`, where "" is the current folder. If there are errors it prints
 // them on standard error and returns NULL.
-CoreProgram *expand_program(Arena *arena, const char *path, Paths library_paths,
-                            Dependencies *dependencies);
+CoreProgram *expand_program(Arena *arena, UnitCompiler *compile_unit, const char *path,
+                            Paths library_paths, Dependencies *dependencies);
 
 // The same for a program that is no file. Errors call it `name`, and it is in the current folder.
-CoreProgram *expand_stream(Arena *arena, FILE *stream, const char *name, Paths library_paths);
+CoreProgram *expand_stream(Arena *arena, UnitCompiler *compile_unit, FILE *stream, const char *name,
+                           Paths library_paths);
 
 // The same for a file that will not be run, which may hold only libraries. All of them are
 // expanded, and none is taken to have met every use of its macros.
-CoreProgram *expand_for_checking(Arena *arena, const char *path, Paths library_paths);
+CoreProgram *expand_for_checking(Arena *arena, UnitCompiler *compile_unit, const char *path,
+                                 Paths library_paths);
 
 #endif

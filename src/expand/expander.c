@@ -2,6 +2,9 @@
 
 #include "expand/watchdog.h"
 
+Expander *evaluator;
+bool is_program_linked;
+
 void renew_budget(Expander *expander) {
   expander->work = 0;
   renew_time();

@@ -15,11 +15,13 @@ typedef struct Expander {
   Pool *scratch;
   Paths library_paths;
   Dependencies dependencies;
+  UnitCompiler *compile_unit;
 
   // The evaluator is the expander that serves `eval` while a program runs. It has copies of the
   // files that the program was made from, and knows the folder in which that was done.
   bool is_evaluator;
-  bool has_run_transformer; // a procedural one
+  void (*link_library)(Library *library); // the evaluator calls it on each that it has expanded
+  bool has_run_transformer;               // a procedural one
   Dependencies copies;
   const char *home_folder;
   struct Scope *interaction; // the interaction environment, once it has been asked for
@@ -56,6 +58,10 @@ typedef struct Expander {
   size_t depth; // of the forms now being expanded
   size_t work;  // spent on the present top-level form
 } Expander;
+
+// These are set by eval/link.c. The evaluator is NULL until it has been asked for.
+extern Expander *evaluator;
+extern bool is_program_linked; // the running program can reach `eval`
 
 // Expansion need not end, so each top-level form has a budget. Looking at a piece of syntax costs
 // one step, and making one costs more because it takes memory too.

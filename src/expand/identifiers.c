@@ -1,8 +1,7 @@
 #include "expand/identifiers.h"
 
-#include "eval/bodies.h"
-#include "eval/link.h"
 #include "runtime/data/pair.h"
+#include "runtime/eval_bodies.h"
 
 MacroUse *current_macro_use;
 
@@ -129,7 +128,7 @@ void adopt_template_keys(const Scope *scope, value keys) {
 static Map loose_by_key, keys_by_loose;
 
 static value loose_identifier(value symbol, value key) {
-  if (!is_index(key) || !(index_value(key) % 2 || is_program_linked())) return symbol;
+  if (!is_index(key) || !(index_value(key) % 2 || is_program_linked)) return symbol;
   value *loose = map_get(&loose_by_key, key);
   if (loose && symbol_of_identifier(*loose) == symbol_of_identifier(symbol)) return *loose;
   if (loose) map_remove(&keys_by_loose, *loose); // its key has been given out again
@@ -146,7 +145,7 @@ value unless_loose(value symbol) {
 // NULL unless the symbol is a loose identifier from a top level that the evaluator knows.
 static Name *alias_for_loose(value symbol, const Name *plain) {
   value key = map_get(&keys_by_loose, symbol);
-  const TemplateName *entry = key ? find_template_name(the_evaluator(), key) : NULL;
+  const TemplateName *entry = key && evaluator ? find_template_name(evaluator, key) : NULL;
   if (!entry || entry->name->symbol != plain->symbol || !is_top_level_scope(entry->scope))
     return NULL;
   TopLevel *top_level = entry->scope->top_level;

@@ -4,7 +4,6 @@
 #define _GNU_SOURCE // for memmem
 #include "expand/library.h"
 
-#include "eval/link.h"
 #include "expand/advice.h"
 #include "expand/body.h"
 #include "expand/expression.h"
@@ -87,7 +86,7 @@ static Library *load(Expander *expander, Pool *pool, Syntax *definition, const c
   expand_library(library, &form);
   expander->loading = library->importer;
   library->importer = NULL;
-  if (expander->is_evaluator) link_library(library);
+  if (expander->is_evaluator) expander->link_library(library);
   PUSH(arena, expander->libraries, library);
   map_put(arena, is_built_in ? &expander->built_in_libraries : &expander->user_libraries,
           library->path, library);

@@ -192,7 +192,7 @@ static Variable *define_hidden_procedure(const RecordType *type, Clause clause) 
 }
 
 // The evaluator expands a library again, which makes a type that is not the program's. It does get
-// the program's procedures of the type (eval/share.h), so there a pattern calls these.
+// the program's procedures of the type (lower/share.h), so there a pattern calls these.
 static void define_for_patterns(RecordType *type) {
   SyntaxOrigin origin = type->origin;
   Clause test = {0};

@@ -1,10 +1,10 @@
 // `syntax->datum` and `datum->syntax`: copying a form with each identifier changed. The form may
 // share parts or be circular, and so does the copy. Nothing here polls, so addresses can be keys.
-#include "eval/bodies.h"
 #include "expand/identifiers.h"
 #include "runtime/control/failure.h"
 #include "runtime/data/pair.h"
 #include "runtime/data/vector.h"
+#include "runtime/eval_bodies.h"
 #include "support/map.h"
 
 typedef struct {

@@ -1,12 +1,12 @@
 #include "expand/top_level.h"
 
-#include "eval/watch.h"
 #include "expand/build.h"
 #include "expand/classic.h"
 #include "expand/expression.h"
 #include "expand/identifiers.h"
 #include "expand/library.h"
 #include "expand/program.h"
+#include "runtime/control/watch.h"
 
 // NULL unless the binding is one that has a value.
 static Expression *imported_value(const Variable *variable, const Binding *binding) {

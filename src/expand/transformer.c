@@ -2,7 +2,6 @@
 //
 // They have an instance of the libraries to themselves: one of the user's is run when a transformer
 // first refers to it. A definition of the top level that is being expanded is run on its own.
-#include "eval/unit.h"
 #include "expand/body.h"
 #include "expand/build.h"
 #include "expand/errors.h"
@@ -114,7 +113,7 @@ static value evaluate(Expression *expression, Scope *scope, bool is_for_define_m
   Expressions forms = {0};
   FOR_EACH (library, needs.libraries) add_library_forms(needs.arena, library, &forms);
   PUSH(needs.arena, forms, expression);
-  value unit = checked_result(origin, compile_unit(forms));
+  value unit = checked_result(origin, scope->expander->compile_unit(forms));
   // Names that are made now, before any use of the macro, must be renamed too.
   MacroUse *outer = current_macro_use;
   current_macro_use = &(MacroUse){.scope = scope, .mark = new_mark(scope->pool, scope)};

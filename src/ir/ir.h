@@ -64,6 +64,7 @@ typedef struct {
   unsigned id;
   value name;
   struct Variable *variable;
+  bool is_built_in; // a built-in library defines it
   bool is_assigned; // it may have a store besides its definition
   bool is_exported; // code that is not part of the program may read it
   // It carries a result from a return to the caller, whose load empties it (higher_order/unbox.c).

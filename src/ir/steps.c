@@ -1,7 +1,6 @@
 #define _GNU_SOURCE // for asprintf
 #include "ir/steps.h"
 
-#include "expand/core.h"
 #include "runtime/memory/heap.h"
 #include "runtime/text/symbol.h"
 #include "syntax/source.h"
@@ -165,7 +164,7 @@ static bool is_built_in_procedure(Node *node) {
   node = resolve(node);
   if (is_primitive(node, PRIMITIVE_smelt_case_lambda) && node->operands.count)
     return is_built_in_procedure(node->operands.items[0]);
-  if (node->op == OP_LOAD) return node->global->variable && node->global->variable->is_built_in;
+  if (node->op == OP_LOAD) return node->global->is_built_in;
   return known_function(node) && is_built_in(node->function);
 }
 

@@ -4,10 +4,10 @@
 // At an open top level every imported name is such a variable, and `(+ a b)` must still be one
 // instruction. So a call has two copies, and the one for an empty global is lowered as a call of
 // the import. An innermost procedure goes further. It tests all its names as it starts
-// (eval/watch.h), and has a copy of its body with no more tests, up to its first call of something
-// that might evaluate a definition.
-#include "eval/watch.h"
+// (runtime/control/watch.h), and has a copy of its body with no more tests, up to its first call of
+// something that might evaluate a definition.
 #include "lower/lowering.h"
+#include "runtime/control/watch.h"
 
 bool is_still_imported(const Expression *expression) {
   if (expression->kind != EXPRESSION_REFERENCE) return false;

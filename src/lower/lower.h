@@ -5,7 +5,7 @@
 #include "expand/core.h"
 #include "ir/ir.h"
 
-// A whole program. If it can reach `eval` it is open, and shares its libraries (eval/share.h).
+// A whole program. If it can reach `eval` it is open, and shares its libraries (lower/share.h).
 Program *lower_program(Arena *arena, const CoreProgram *core);
 
 // Forms that run among others (eval/unit.h). Globals are exported, and those whose slots have a

@@ -4,8 +4,8 @@
 // when something refers to it. The same goes for every built-in definition, so unused library code
 // is never even expanded. Since code is lowered just when it can first be reached, a reference
 // needs the check for use before definition only if it is lowered before that definition.
-#include "eval/share.h"
 #include "lower/lowering.h"
+#include "lower/share.h"
 #include "runtime/data/pair.h"
 #include "runtime/text/string.h"
 
@@ -26,6 +26,7 @@ static TopLevel *top_level_of(Lowering *lowering, Variable *variable) {
   top_level = NEW(lowering->arena, TopLevel);
   top_level->global = new_global(lowering->program, variable->name);
   top_level->global->variable = variable;
+  top_level->global->is_built_in = variable->is_built_in;
   top_level->global->is_assigned = variable->is_assigned;
   if (variable->is_built_in && !variable->is_linked)
     top_level->definition = built_in_definition(variable);

@@ -16,7 +16,7 @@
 #include "runtime/data/vector.h"
 #include "runtime/lanes.h"
 
-#include "eval/bodies.h"
+#include "runtime/eval_bodies.h"
 #include "runtime/numbers/bitwise.h"
 #include "runtime/numbers/generic.h"
 #include "runtime/numbers/libm.h"

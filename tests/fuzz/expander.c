@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "eval/unit.h"
 #include "expand/expander.h"
 #include "runtime/control/failure.h"
 
@@ -41,7 +42,7 @@ void try_input(const char *text, size_t length) {
   if (!stream) return;
   Arena arena = {0};
   is_expanding = true;
-  CoreProgram *core = expand_stream(&arena, stream, "input.scm", (Paths){0});
+  CoreProgram *core = expand_stream(&arena, compile_unit, stream, "input.scm", (Paths){0});
   is_expanding = false;
   if (core) {
     check_lowering(&arena, core);

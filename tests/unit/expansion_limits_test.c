@@ -1,7 +1,8 @@
 // Both sides of the expander's limits, on sources too large to keep as files.
+#include "eval/unit.h"
 #include "expand/expander.h"
+#include "runtime/control/large_stack.h"
 #include "runtime/memory/heap.h"
-#include "support/large_stack.h"
 
 #include <stdio.h>
 
@@ -47,7 +48,7 @@ static bool passes(const Case *test) {
   const char *path = "generated.scm";
   if (!write_source(path, test)) return false;
   Arena arena = {0};
-  bool is_accepted = expand_program(&arena, path, (Paths){0}, NULL) != NULL;
+  bool is_accepted = expand_program(&arena, compile_unit, path, (Paths){0}, NULL) != NULL;
   arena_free(&arena);
   return remove(path) == 0 && is_accepted == test->is_accepted;
 }

@@ -150,7 +150,7 @@ Abstract list_of(Spaces *spaces, Space *space, Abstract elements) {
 }
 
 // All the pairs and vectors of a literal share one space. A library's literal is also a part of the
-// one that hands it to `eval` (eval/share.c), and so must escape with that.
+// one that hands it to `eval` (lower/share.c), and so must escape with that.
 Abstract abstract_literal(Spaces *spaces, value literal) {
   Abstract whole = {.type = type_of_constant(literal)};
   if (!(whole.type.kinds & KINDS_IN_SPACES)) return whole;

@@ -1,7 +1,7 @@
 // The manifest: a constant of an open program, which tells the evaluator what the program was made
 // from and what it shares. It is a vector, as are the items of its lists.
-#ifndef SMELT_EVAL_MANIFEST_H
-#define SMELT_EVAL_MANIFEST_H
+#ifndef SMELT_LOWER_MANIFEST_H
+#define SMELT_LOWER_MANIFEST_H
 
 // Paths and texts are bytevectors, since they need not be UTF-8.
 enum {

@@ -1,18 +1,19 @@
-// The primitives of primitives/eval.def.
-#ifndef SMELT_EVAL_BODIES_H
-#define SMELT_EVAL_BODIES_H
+// The primitives of primitives/eval.def. The runtime never calls them: they are declared here for
+// programs that do, and defined in the later folders named below.
+#ifndef SMELT_RUNTIME_EVAL_BODIES_H
+#define SMELT_RUNTIME_EVAL_BODIES_H
 
-#include "eval/watch.h"
+#include "runtime/control/watch.h"
 #include "runtime/value.h"
 
-// eval.c
+// eval/eval.c
 value smelt_environment(value import_sets);
 value smelt_compile(value datum, value environment);
 value smelt_open_source(value path, value origin);
 value smelt_compile_next(value bookmark, value environment);
 value smelt_is_bound(value symbol, value environment);
 
-// link.c
+// eval/link.c
 value smelt_link(value manifest);
 value smelt_share(value index, value object);
 

@@ -1,4 +1,4 @@
-#include "support/large_stack.h"
+#include "runtime/control/large_stack.h"
 
 #include "runtime/mutator.h"
 

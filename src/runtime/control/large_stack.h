@@ -1,7 +1,7 @@
 // The expander and the passes recurse as deeply as a program nests, so they get a stack far larger
 // than the one a process starts with.
-#ifndef SMELT_SUPPORT_LARGE_STACK_H
-#define SMELT_SUPPORT_LARGE_STACK_H
+#ifndef SMELT_RUNTIME_CONTROL_LARGE_STACK_H
+#define SMELT_RUNTIME_CONTROL_LARGE_STACK_H
 
 #include <stdbool.h>
 

@@ -1,7 +1,7 @@
 // How a program that can reach `eval` lets it see the program's libraries.
 //
 // The program carries their source, which the evaluator expands again when it is asked for them
-// (link.h). Most of a library is procedures that were defined once, and the evaluator simply
+// (eval/link.h). Most of a library is procedures that were defined once, and the evaluator simply
 // interprets those, so the optimizer still knows every call of the compiled ones. Only what has
 // state or identity is passed to `%share!`:
 //
@@ -11,8 +11,8 @@
 //   - the procedures of a record type, since theirs is the only code that touches its fields
 //
 // The optimizer sees these escape like anything else, and needs no rules for them.
-#ifndef SMELT_EVAL_SHARE_H
-#define SMELT_EVAL_SHARE_H
+#ifndef SMELT_LOWER_SHARE_H
+#define SMELT_LOWER_SHARE_H
 
 #include "expand/core.h"
 

@@ -1,8 +1,8 @@
 // At an open top level, a later form may redefine an imported name that earlier code has compiled
 // in line. Such a name has a bit, which is set when that happens, so a procedure can check all the
 // names that it uses at once (lower/imports.c). Names may share a bit: that costs only time.
-#ifndef SMELT_EVAL_WATCH_H
-#define SMELT_EVAL_WATCH_H
+#ifndef SMELT_RUNTIME_CONTROL_WATCH_H
+#define SMELT_RUNTIME_CONTROL_WATCH_H
 
 #include "runtime/value.h"
 

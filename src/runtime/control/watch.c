@@ -1,4 +1,4 @@
-#include "eval/watch.h"
+#include "runtime/control/watch.h"
 
 enum { BIT_COUNT = 60 }; // so that any set of them is a fixnum
 
