@@ -219,6 +219,26 @@ static void print_tail_call(Writer *writer, const Node *call) {
   LINE(writer, "return %s;", convert(writer, text, returned, writer->function->returns));
 }
 
+static void print_more_results(Writer *writer, Nodes parameters) {
+  for (size_t index = 1; index < parameters.count; index++) {
+    const Node *parameter = parameters.items[index];
+    const char *place = TEXT(writer, "smelt.more_results[%zu]", index - 1);
+    if (parameter->uses)
+      LINE(writer, "%s = %s;", variable_name(writer, parameter),
+           convert(writer, place, AS_VALUE, parameter->representation));
+    // It is a root, and must not keep garbage alive.
+    if (!is_only(parameter->type, KINDS_IMMEDIATE | KINDS(FLONUM)))
+      LINE(writer, "%s = FALSE;", place);
+  }
+}
+
+static void print_return(Writer *writer, Nodes results) {
+  for (size_t index = 1; index < results.count; index++)
+    LINE(writer, "smelt.more_results[%zu] = %s;", index - 1,
+         operand_text(writer, results.items[index], AS_VALUE));
+  LINE(writer, "return %s;", operand_text(writer, results.items[0], writer->function->returns));
+}
+
 static void print_call(Writer *writer, const Block *block) {
   const Node *call = block->exit;
   const Polls *polls = writer->emitter->polls;
@@ -237,6 +257,7 @@ static void print_call(Writer *writer, const Block *block) {
   if (returned != parameter->representation)
     LINE(writer, "%s = %s;", variable_name(writer, parameter),
          operand_text(writer, result, parameter->representation));
+  print_more_results(writer, target->parameters);
   print_goto(writer, block, target);
 }
 
@@ -252,10 +273,7 @@ void print_exit(Writer *writer, const Block *block) {
     else
       print_call(writer, block);
     break;
-  case OP_RETURN:
-    LINE(writer, "return %s;",
-         operand_text(writer, block->exit->operands.items[0], writer->function->returns));
-    break;
+  case OP_RETURN: print_return(writer, block->exit->operands); break;
   default: LINE(writer, "__builtin_unreachable();"); break;
   }
 }

@@ -262,9 +262,6 @@ void print_operations(Writer *writer, const Block *block) {
     case OP_LOAD:
       if (node->uses)
         LINE(writer, "%s = %s;", variable_name(writer, node), global_text(writer, node->global));
-      // A string or a numeric vector can be as large as anything that holds other objects.
-      if (node->global->is_register && !is_only(node->type, KINDS_IMMEDIATE | KINDS(FLONUM)))
-        LINE(writer, "%s = FALSE;", global_text(writer, node->global));
       break;
     case OP_STORE:
       LINE(writer, "%s = %s;", global_text(writer, node->global), value_text(writer, node, 0));

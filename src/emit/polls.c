@@ -24,7 +24,7 @@ static bool boxes_double(const Node *node) {
     Representation wanted = AS_VALUE;
     if (node->op == OP_JUMP)
       wanted = block->targets.items[0]->parameters.items[used_index]->representation;
-    if (node->op == OP_RETURN) wanted = block->function->returns;
+    if (node->op == OP_RETURN && used_index == 0) wanted = block->function->returns;
     if (node->op == OP_CALL && node->function && used_index > 0)
       wanted = node->function->entry->parameters.items[used_index - 1]->representation;
     if (node->op == OP_PRIMITIVE && used_index < node->primitive->argument_count &&

@@ -25,6 +25,7 @@
 #define SMELT_IR_IR_H
 
 #include "ir/type.h"
+#include "runtime/mutator.h"
 #include "support/map.h"
 #include "syntax/position.h"
 
@@ -67,12 +68,10 @@ typedef struct {
   bool is_built_in; // a built-in library defines it
   bool is_assigned; // it may have a store besides its definition
   bool is_exported; // code that is not part of the program may read it
-  // It carries a result from a return to the caller, whose load empties it (higher_order/unbox.c).
-  bool is_register;
-  unsigned era; // as of an Origin: from then on, it is defined
+  unsigned era;     // as of an Origin: from then on, it is defined
   // Kept by `sweep_program`.
   bool is_read;
-  Nodes writers;  // its stores, and the loads that empty a register
+  Nodes writers;  // its stores
   unsigned index; // among the program's globals
   unsigned mark;
 } Global;
@@ -97,6 +96,8 @@ typedef enum {
   OP_SWITCH, // to target i if the first operand is `eq?` to the constant operand i + 1, else the
              // last
   OP_CALL,   // the callee, then the arguments; a tail call has no target
+  // One result, or several once they have been unboxed. The target of a call has a parameter for
+  // each.
   OP_RETURN,
   OP_UNREACHABLE,
 } Op;
@@ -391,6 +392,14 @@ static inline const Node *retried_operation(const Block *block) {
 // numbers does. It borrows that room (runtime/memory/room.c), so a few in a row call for a poll.
 bool is_bulky(const Node *node);
 enum { BULKY_RUN_MAX = 8 };
+
+// Whether the exit passes on the parameters of its block, just as they are.
+static inline bool only_forwards(const Block *block) {
+  if (block->exit->operands.count != block->parameters.count) return false;
+  FOR_EACH (parameter, block->parameters)
+    if (operand(block->exit, parameter_index) != parameter) return false;
+  return true;
+}
 
 static inline bool is_tail_call(const Block *block) {
   return block->exit->op == OP_CALL && block->targets.count == 0;

@@ -49,10 +49,6 @@ static Global *see_global(const Sweep *sweep, Global *global) {
   return global;
 }
 
-static bool writes_global(const Node *node) {
-  return node->op == OP_STORE || (node->op == OP_LOAD && node->global->is_register);
-}
-
 static void add_writer(const Sweep *sweep, Node *node) {
   PUSH(sweep->program->arena, see_global(sweep, node->global)->writers, node);
 }
@@ -108,7 +104,7 @@ static void need_effects(Sweep *sweep, Function *function) {
     FOR_EACH (node, block->body) {
       node->block = block;
       if (node->replacement) continue;
-      bool writes = writes_global(node);
+      bool writes = node->op == OP_STORE;
       if (writes) add_writer(sweep, node);
       if (writes ? node->global->is_read || node->global->is_exported : has_effect(node))
         need(sweep, node);
@@ -117,7 +113,7 @@ static void need_effects(Sweep *sweep, Function *function) {
     // The operands of a jump are needed only if the parameters that they go to are.
     if (block->exit->op != OP_JUMP) need(sweep, block->exit);
     if (block->exit->op == OP_CALL && block->targets.count)
-      need(sweep, block->targets.items[0]->parameters.items[0]);
+      FOR_EACH (result, block->targets.items[0]->parameters) need(sweep, result);
   }
   FOR_EACH (parameter, function->entry->parameters) need(sweep, parameter);
   if (function->self) need(sweep, function->self);
@@ -138,7 +134,7 @@ static void need_links(Sweep *sweep, const Function *function) {
       user = NULL;
       continue;
     }
-    if (writes_global(node)) add_writer(sweep, node);
+    if (node->op == OP_STORE) add_writer(sweep, node);
     follow_link(sweep, node);
     user = counts_as_call(node) ? node : NULL;
   }
@@ -156,7 +152,7 @@ static Condition condition_of(const Sweep *sweep, const Function *function) {
     if (link.is_operand ? node->replacement || node->op == OP_COPY
                         : node->op == OP_CLOSURE && !sweep->program->is_closed)
       return MAY_HAVE_GARBAGE;
-    if (!link.is_operand && writes_global(node) && !see_global(sweep, node->global)->is_read)
+    if (!link.is_operand && node->op == OP_STORE && !see_global(sweep, node->global)->is_read)
       condition = CLEAN_IF_READ;
   }
   return condition;

@@ -6,6 +6,7 @@ typedef struct {
   Program *program;
   unsigned defined; // the mark of every node that is in a block
   const char *problem;
+  const size_t *result_counts; // by function index; 0 for one that never returns
 } Verifier;
 
 const char *describe_problem(const Node *node, const char *rule) {
@@ -64,8 +65,11 @@ static void check_facts(Verifier *verifier, const Node *node) {
 static void check_call(Verifier *verifier, const Block *block) {
   const Node *call = block->exit;
   require(verifier, block->targets.count <= 1, call, "a call has several targets");
-  FOR_EACH (target, block->targets)
-    require(verifier, target->parameters.count == 1, call, "a call's target takes one parameter");
+  size_t given = call->function ? verifier->result_counts[call->function->index] : 1;
+  size_t taken = block->targets.count ? block->targets.items[0]->parameters.count
+                                      : verifier->result_counts[block->function->index];
+  require(verifier, given == taken || (!given && (taken || !block->targets.count)), call,
+          "a call gives another number of results than is expected");
   if (call->primitive || !require(verifier, call->operands.count > 0, call, "a call has no callee"))
     return;
   const Function *callee = call->function;
@@ -93,7 +97,10 @@ static void check_exit(Verifier *verifier, const Block *block) {
     break;
   case OP_BRANCH: is_well_formed = operands == 1 && targets == 2; break;
   case OP_SWITCH: is_well_formed = operands >= 1 && targets == operands; break;
-  case OP_RETURN: is_well_formed = operands == 1 && targets == 0; break;
+  case OP_RETURN:
+    is_well_formed = operands >= 1 && operands <= (block->function->escapes ? 1 : RESULTS_MAX) &&
+                     operands == verifier->result_counts[block->function->index] && targets == 0;
+    break;
   case OP_UNREACHABLE: is_well_formed = operands == 0 && targets == 0; break;
   default: break;
   }
@@ -141,11 +148,29 @@ static void define(Verifier *verifier, Node *node, size_t place) {
   node->index = (unsigned)place;
 }
 
+static const size_t *count_results(Arena *arena, const Program *program) {
+  size_t *counts = NEW_ARRAY(arena, size_t, program->functions.count);
+  for (bool has_changed = true; has_changed;) {
+    has_changed = false;
+    FOR_EACH (function, program->functions)
+      FOR_EACH (block, function->blocks) {
+        const Node *exit = block->exit;
+        size_t *count = &counts[function->index];
+        if (*count) break;
+        if (exit->op == OP_RETURN) *count = exit->operands.count;
+        if (is_tail_call(block)) *count = exit->function ? counts[exit->function->index] : 1;
+        has_changed |= *count != 0;
+      }
+  }
+  return counts;
+}
+
 const char *verify_program(Program *program) {
   const char *stale = verify_kept_analyses(program);
   if (stale) return stale;
   FOR_EACH (function, program->functions) find_dominators(program, function);
-  Verifier verifier = {program, fresh_mark(program), NULL};
+  Arena scratch = {0};
+  Verifier verifier = {program, fresh_mark(program), NULL, count_results(&scratch, program)};
   FOR_EACH (function, program->functions) {
     if (function->self) define(&verifier, function->self, 0);
     FOR_EACH (block, function->blocks) {
@@ -155,5 +180,6 @@ const char *verify_program(Program *program) {
   }
   FOR_EACH (function, program->functions)
     FOR_EACH (block, function->blocks) check_block(&verifier, block);
+  arena_free(&scratch);
   return verifier.problem;
 }

@@ -4,7 +4,7 @@
 
 #include "runtime/value.h"
 
-enum { ARGUMENTS_AT_START = 256, ARGUMENTS_MAX = 1 << 24 };
+enum { ARGUMENTS_AT_START = 256, ARGUMENTS_MAX = 1 << 24, RESULTS_MAX = 16 };
 
 // The parts of the dynamic environment. A continuation saves and restores them.
 typedef enum { DYNAMIC_WINDERS, DYNAMIC_HANDLERS, DYNAMIC_PARAMETERS, DYNAMIC_COUNT } DynamicPart;
@@ -45,6 +45,10 @@ typedef struct {
   value resuming; // the frame that the driver is re-entering
   value dynamic[DYNAMIC_COUNT];
   value region; // a fixnum for the callback from C that is running, or 0 (foreign/callback.c)
+
+  // The results after the first of a function that returns several. They are roots, since the
+  // collector may run before the caller takes them out. The caller then empties them.
+  value more_results[RESULTS_MAX - 1];
 
   bool may_retry; // the primitive that is running will get a second try (control/retry.h)
 

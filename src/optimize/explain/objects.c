@@ -91,6 +91,8 @@ static void follow_use(Objects *objects, Journey *journey, const Node *user, siz
     reach(objects, journey, user->block->targets.items[0]->parameters.items[index]);
   } else if (user->op == OP_CALL && user->function && index > 0) {
     reach(objects, journey, user->function->entry->parameters.items[index - 1]);
+  } else if (user->op == OP_RETURN && index > 0) {
+    journey->is_structure = true; // it is returned as a field of an object that is unboxed
   } else if (user->op == OP_RETURN && !function->escapes) {
     follow_return(objects, journey, function);
   } else if (first_field(maker)
@@ -98,8 +100,6 @@ static void follow_use(Objects *objects, Journey *journey, const Node *user, siz
                  : is_primitive(user, PRIMITIVE_cons) || is_primitive(user, PRIMITIVE_open_pair) ||
                        is_primitive(user, PRIMITIVE_close_pair)) {
     journey->is_structure = true;
-  } else if (user->op == OP_STORE && user->global->name == FALSE) {
-    journey->is_structure = true; // it is returned as a field of an object that is unboxed
   } else if (user->block->exit->op != OP_UNREACHABLE &&
              (!journey->obstacle.node || (user->op == OP_PRIMITIVE && !is_fresh(user) &&
                                           journey->obstacle.node->op == OP_CLOSURE))) {

@@ -81,6 +81,29 @@ static void pass_result(Flow *flow, Block *block, Abstract result) {
   reach(flow, block, target, flow_into(&flow->spaces, cell, result));
 }
 
+// Where result `index` goes, counting from 1, of `count` further results that leave the block.
+static Abstract *cell_for_result(Flow *flow, const Block *block, size_t index, size_t count) {
+  if (block->targets.count)
+    return &flow->cells[block->targets.items[0]->parameters.items[index]->index];
+  Summary *summary = summary_of(flow, block->function);
+  if (!summary->more_results) summary->more_results = NEW_ARRAY(&flow->arena, Abstract, count);
+  summary->more_result_count = count;
+  return &summary->more_results[index - 1];
+}
+
+// The results after the first, of a return or of a direct call.
+static void pass_more_results(Flow *flow, Block *block) {
+  const Node *exit = block->exit;
+  const Summary *callee = exit->op == OP_CALL ? summary_of(flow, exit->function) : NULL;
+  size_t count = callee ? callee->more_result_count : exit->operands.count - 1;
+  for (size_t index = 1; index <= count; index++) {
+    Abstract result = callee ? read_cell(&flow->spaces, &callee->more_results[index - 1])
+                             : abstract_of(flow, exit->operands.items[index]);
+    bool has_grown = flow_into(&flow->spaces, cell_for_result(flow, block, index, count), result);
+    if (block->targets.count) reach(flow, block, block->targets.items[0], has_grown);
+  }
+}
+
 static void settle_function(Flow *flow, Function *function);
 
 // A function is followed as soon as it is reached. Otherwise each call of a long series would wait
@@ -119,8 +142,12 @@ static void follow_exit(Flow *flow, Block *block) {
   case OP_CALL:
     if (flow->has_culprits) let_culprits_escape(flow, exit);
     pass_result(flow, block, follow_call(flow, exit));
+    if (exit->function) pass_more_results(flow, block);
     break;
-  case OP_RETURN: pass_result(flow, block, abstract_of(flow, exit->operands.items[0])); break;
+  case OP_RETURN:
+    pass_result(flow, block, abstract_of(flow, exit->operands.items[0]));
+    pass_more_results(flow, block);
+    break;
   default:
     FOR_EACH (target, block->targets) reach(flow, block, target, false);
     break;

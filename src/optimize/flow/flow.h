@@ -12,6 +12,9 @@
 
 typedef struct {
   Abstract result;
+  // If it returns several, the others. They are added when the first result arrives.
+  Abstract *more_results;
+  size_t more_result_count;
   Abstract procedure;
   Abstract *free;   // NULL until a closure of it has been made
   Abstract no_free; // an empty cell that stands for those until then

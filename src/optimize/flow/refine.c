@@ -130,7 +130,7 @@ static void refine_block(Flow *flow, Block *block) {
   if (after->mark == flow->reached || (!after->body.count && after->exit->op == OP_UNREACHABLE))
     return;
   Block *nowhere = new_block(program, block->function);
-  add_parameter(program, nowhere, FALSE);
+  FOR_EACH (result, after->parameters) add_parameter(program, nowhere, result->name);
   set_exit(program, nowhere, OP_UNREACHABLE, block->exit->origin, NO_NODES, NO_BLOCKS);
   set_target(block, 0, nowhere);
 }

@@ -25,7 +25,7 @@ static bool conses_onto_recursion(const Block *block) {
       return false;
     list = node;
   }
-  return after->body.count && after->exit->op == OP_RETURN &&
+  return after->body.count && after->exit->op == OP_RETURN && after->exit->operands.count == 1 &&
          after->exit->operands.items[0] == list;
 }
 

@@ -20,6 +20,12 @@ static Type parameter_type(Flow *flow, const Block *block, size_t index) {
   return abstract_of(flow, block->parameters.items[index]).type;
 }
 
+static Type result_type(Flow *flow, const Function *function, size_t index) {
+  const Summary *summary = summary_of(flow, function);
+  if (index == 0) return summary->result.type;
+  return index <= summary->more_result_count ? summary->more_results[index - 1].type : ANY_TYPE;
+}
+
 // The type of the place that the operand goes to, or any type if it does more than go somewhere.
 static Type destination_type(Flow *flow, const Node *user, size_t index) {
   const Summary *summary = user->function ? summary_of(flow, user->function) : NULL;
@@ -27,7 +33,7 @@ static Type destination_type(Flow *flow, const Node *user, size_t index) {
   case OP_JUMP: return parameter_type(flow, user->block->targets.items[0], index);
   case OP_RETURN:
     return user->block->function->escapes ? ANY_TYPE
-                                          : summary_of(flow, user->block->function)->result.type;
+                                          : result_type(flow, user->block->function, index);
   case OP_CALL:
     return summary && index ? parameter_type(flow, user->function->entry, index - 1) : ANY_TYPE;
   case OP_CLOSURE: return summary->free ? summary->free[index].type : ANY_TYPE;
@@ -55,10 +61,11 @@ static void find_needed(Flow *flow, Map *needed, const Block *block) {
   Function *callee = block->exit->function;
   if (!callee) return;
   Function *caller = block->function;
-  follow(flow, needed, summary_of(flow, callee)->result.type,
-         block->targets.count ? parameter_type(flow, block->targets.items[0], 0)
-         : caller->escapes    ? ANY_TYPE
-                              : summary_of(flow, caller)->result.type);
+  for (size_t index = 0; index <= summary_of(flow, callee)->more_result_count; index++)
+    follow(flow, needed, result_type(flow, callee, index),
+           block->targets.count ? parameter_type(flow, block->targets.items[0], index)
+           : caller->escapes    ? ANY_TYPE
+                                : result_type(flow, caller, index));
 }
 
 // Most programs have no such record, and need not pay for a flow analysis.

@@ -8,8 +8,7 @@
 // one can tell. If an object is also needed whole, it is built again at that place, and that is
 // done only where flow analysis has shown that nothing compares or changes it.
 //
-// A function returns its first field and leaves the others in globals, which the caller loads at
-// once. Only the collector can run in between. Loading one empties it, lest it keep garbage alive.
+// A function whose result is unboxed returns several.
 #include "optimize/higher_order/unbox.h"
 
 #include "optimize/explain/journal.h"
@@ -112,38 +111,28 @@ static void rewrite_operands(Unboxing *unboxing, Node *node) {
   node->operands = rewritten;
 }
 
-static Global *result_register(Unboxing *unboxing, Channel *result, size_t field) {
-  while (result->registers.count < field) {
-    PUSH(&unboxing->arena, result->registers, new_global(unboxing->program, FALSE));
-    LAST(result->registers)->is_assigned = LAST(result->registers)->is_register = true;
-  }
-  return result->registers.items[field - 1];
+// An object with no fields leaves nothing to return, but every function has a result.
+static void return_fields(Unboxing *unboxing, Block *block) {
+  if (!block->exit->operands.count)
+    add_operand(unboxing->program, block->exit, constant_node(unboxing->program, UNSPECIFIED));
 }
 
-static void return_fields(Unboxing *unboxing, Block *block, Channel *result) {
-  Node *exit = block->exit;
-  for (size_t field = 1; field < exit->operands.count; field++)
-    append_node(unboxing->program, block, OP_STORE, exit->origin,
-                NODES(exit->operands.items[field]))
-        ->global = result_register(unboxing, result, field);
-  if (!exit->operands.count)
-    add_operand(unboxing->program, exit, constant_node(unboxing->program, UNSPECIFIED));
-  exit->operands.count = 1;
-}
-
-static void receive_fields(Unboxing *unboxing, Block *block, Channel *result) {
+// The call's target may have other predecessors, and may not use the first result, which is then
+// left whole. So a new block takes what the callee now returns, and passes on what the target
+// takes.
+static void receive_fields(Unboxing *unboxing, Block *block, const Channel *result) {
   Program *program = unboxing->program;
   Block *target = block->targets.items[0];
   bool is_used = unboxed_channel(unboxing, target->parameters.items[0]) != NULL;
-  if (!is_used && field_count(result->shape) < 2) return;
+  size_t fields = field_count(result->shape), others = target->parameters.count - 1;
   Block *receiver = new_block(program, block->function);
   set_target(block, 0, receiver);
-  Node *first = add_parameter(program, receiver, FALSE);
   Node *jump = set_jump(program, receiver, block->exit->origin, target, NO_NODES);
-  for (size_t field = 0; field < field_count(result->shape); field++) {
-    Node *part = field ? append_node(program, receiver, OP_LOAD, jump->origin, NO_NODES) : first;
-    if (field) part->global = result_register(unboxing, result, field);
-    if (is_used || !field) add_operand(program, jump, part);
+  if (!is_used) add_operand(program, jump, constant_node(program, UNSPECIFIED));
+  if (fields + others == 0) add_parameter(program, receiver, FALSE);
+  for (size_t index = 0; index < fields + others; index++) {
+    Node *part = add_parameter(program, receiver, FALSE);
+    if (is_used || index >= fields) add_operand(program, jump, part);
   }
 }
 
@@ -168,8 +157,11 @@ static void rewrite_block(Unboxing *unboxing, Block *block) {
                               : block->targets.count ? exit->function
                                                      : NULL;
   Channel *result = returning ? result_channel(unboxing, returning) : NULL;
-  if (result && result->shape)
-    (exit->op == OP_RETURN ? return_fields : receive_fields)(unboxing, block, result);
+  if (!result || !result->shape) return;
+  if (exit->op == OP_RETURN)
+    return_fields(unboxing, block);
+  else
+    receive_fields(unboxing, block, result);
 }
 
 static void rewrite_program(Unboxing *unboxing) {

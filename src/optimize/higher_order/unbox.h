@@ -6,8 +6,8 @@
 
 enum { UNBOXED_FIELDS_MAX = 8 };
 
-// A place that objects travel through: a parameter, or the result of some functions that tail-call
-// one another.
+// A place that objects travel through: a parameter, or the first result of some functions that
+// tail-call one another.
 typedef struct Channel {
   Node *parameter;      // NULL for a result
   struct Channel *same; // for results, as a union-find
@@ -19,7 +19,6 @@ typedef struct Channel {
   bool is_listed; // for a result, which several functions may share: it has been put in `channels`
   bool is_rejected;
   bool saves_allocation;
-  ARRAY(Global *) registers; // for a result: where the fields after the first are left
 } Channel;
 
 typedef struct {

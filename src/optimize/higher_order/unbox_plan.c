@@ -13,7 +13,8 @@ Channel *result_channel(const Unboxing *unboxing, const Function *function) {
 }
 
 Channel *destination_of(const Unboxing *unboxing, const Node *node, size_t index) {
-  if (node->op == OP_RETURN) return result_channel(unboxing, node->block->function);
+  if (node->op == OP_RETURN)
+    return index == 0 ? result_channel(unboxing, node->block->function) : NULL;
   if (node->op == OP_JUMP)
     return parameter_channel(unboxing, node->block->targets.items[0]->parameters.items[index]);
   if (node->op == OP_CALL && node->function && index > 0)
@@ -52,7 +53,12 @@ static void connect_exit(Unboxing *unboxing, const Block *block) {
     Channel *destination = destination_of(unboxing, exit, used_index);
     if (destination) add_input(unboxing, destination, used);
   }
+  if (exit->op == OP_RETURN && exit->operands.count - 1 + UNBOXED_FIELDS_MAX > RESULTS_MAX)
+    result_channel(unboxing, block->function)->is_rejected = true;
   if (exit->op != OP_CALL) return;
+  FOR_EACH (target, block->targets)
+    for (size_t index = 1; index < target->parameters.count; index++)
+      parameter_channel(unboxing, target->parameters.items[index])->is_rejected = true;
   Channel *next = block->targets.count
                       ? parameter_channel(unboxing, block->targets.items[0]->parameters.items[0])
                       : result_channel(unboxing, block->function);

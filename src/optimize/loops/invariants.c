@@ -49,7 +49,6 @@ static bool is_defined_at(const Global *global, const Origin *origin) {
 static bool is_invariant(const Program *program, const Loop *loop, unsigned written, Node *node) {
   // Flow analysis learns more from a test that stays by its branch.
   if (node->op == OP_STORE || node->op == OP_CLOSURE ||
-      (node->global && node->global->is_register) ||
       (node->primitive && node->primitive->result == TYPE_BOOLEAN))
     return false;
   for (size_t index = 0; index < node->operands.count; index++)

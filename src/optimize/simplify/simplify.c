@@ -131,9 +131,7 @@ static bool skip_empty_targets(Simplifier *simplifier, Block *block) {
   bool has_changed = false;
   FOR_EACH (target, block->targets) {
     if (!only_leaves(target) || target->exit->op != OP_JUMP || target->is_cold ||
-        target->exit->operands.count != target->parameters.count ||
-        (target->parameters.count && operand(target->exit, 0) != target->parameters.items[0]) ||
-        target->targets.items[0] == target)
+        !only_forwards(target) || target->targets.items[0] == target)
       continue;
     set_target(block, target_index, target->targets.items[0]);
     add_edge_to(simplifier, target->targets.items[0]);
@@ -271,8 +269,7 @@ static bool inline_call(Simplifier *simplifier, Block *block) {
 static bool make_tail_call(Simplifier *simplifier, Block *block) {
   if (block->function->runs_once && !simplifier->program->is_unit) return false;
   Block *target = block->targets.count ? block->targets.items[0] : NULL;
-  if (!target || target->body.count || target->exit->op != OP_RETURN ||
-      operand(target->exit, 0) != target->parameters.items[0])
+  if (!target || target->body.count || target->exit->op != OP_RETURN || !only_forwards(target))
     return false;
   block->targets.count = 0;
   note_new_edges(block->function);

@@ -65,6 +65,7 @@ void smelt_initialize_heap(void) {
   smelt_reserve_arguments(ARGUMENTS_AT_START);
   smelt_add_roots(&smelt.result, 1);
   smelt_add_roots(&smelt.frames, 1);
+  smelt_add_roots(smelt.more_results, RESULTS_MAX - 1);
   for (size_t part_index = 0; part_index < DYNAMIC_COUNT; part_index++)
     smelt.dynamic[part_index] = NIL;
   smelt_add_roots(smelt.dynamic, DYNAMIC_COUNT);
