@@ -1,4 +1,3 @@
-#define _GNU_SOURCE // for memmem
 #include "eval/link.h"
 
 #include "eval/unit.h"
@@ -8,13 +7,13 @@
 #include "expand/files.h"
 #include "expand/identifiers.h"
 #include "expand/library.h"
+#include "expand/packing.h"
 #include "lower/manifest.h"
 #include "lower/share.h"
 #include "runtime/data/bytevector.h"
 #include "runtime/data/pair.h"
 #include "runtime/data/vector.h"
 #include "runtime/eval_bodies.h"
-#include "syntax/read.h"
 
 #include <string.h>
 
@@ -65,24 +64,22 @@ static const char *copy_text(value bytevector) {
   return memcpy(text, bytevector_bytes(bytevector), object_length(bytevector));
 }
 
-typedef struct {
-  Position position;
-  Syntax *found;
-} FormSearch;
-
-// The tails of a list have its position too, but are visited after it.
-static void note_form(Syntax *part, void *context) {
-  FormSearch *search = context;
-  if (!search->found && part->position.offset == search->position.offset) search->found = part;
+static void link_variable(Variable *variable, value *slot) {
+  if (variable->is_assigned) {
+    variable->accessor = core_variable(&evaluator->pool, variable->name);
+    variable = variable->accessor;
+    variable->is_global = true;
+  }
+  variable->slot = slot;
+  variable->definition = NULL;
+  // A built-in procedure may still be lowered in place of a call, but not with another record type.
+  variable->is_linked = !variable->is_built_in || record_definition_of(variable);
 }
 
-// A directive such as #!fold-case holds for all the text after it, so that must be read as a whole.
-static Syntax *read_declaration(const Source *source, Position position, bool fold_case) {
-  Pool *pool = &evaluator->pool;
-  FormSearch search = {.position = position};
-  if (fold_case || memmem(source->text, position.offset - source->start.offset, "#!", 2))
-    visit_syntax(pool, read_forms(pool, source, fold_case), note_form, &search);
-  return search.found ? search.found : read_form_at(pool, position);
+// The program's own variables have the first entries.
+static void link_program_variable(Variable *variable, size_t index) {
+  variable->is_global = variable->is_assigned = true;
+  link_variable(variable, &shared[index]);
 }
 
 #define FOR_EACH_IN_LIST(rest, list) for (value rest = (list); (rest) != NIL; (rest) = cdr(rest))
@@ -90,32 +87,23 @@ static Syntax *read_declaration(const Source *source, Position position, bool fo
 void prepare_evaluator(void) {
   if (!manifest || evaluator->home_folder) return;
   evaluator->home_folder = copy_text(manifest_part(MANIFEST_HOME_FOLDER));
-  FOR_EACH_IN_LIST(rest, manifest_part(MANIFEST_LIBRARY_PATHS))
-  PUSH(&arena, evaluator->library_paths, copy_text(car(rest)));
+  FOR_EACH_IN_LIST (rest, manifest_part(MANIFEST_LIBRARY_PATHS))
+    PUSH(&arena, evaluator->library_paths, copy_text(car(rest)));
   added_features = (Paths){0};
-  FOR_EACH_IN_LIST(rest, manifest_part(MANIFEST_FEATURES))
-  PUSH(&arena, added_features, copy_text(car(rest)));
-  FOR_EACH_IN_LIST(rest, manifest_part(MANIFEST_FILES)) {
+  FOR_EACH_IN_LIST (rest, manifest_part(MANIFEST_FEATURES))
+    PUSH(&arena, added_features, copy_text(car(rest)));
+  FOR_EACH_IN_LIST (rest, manifest_part(MANIFEST_FILES)) {
     const value *file = vector_slots(car(rest));
     PUSH(&arena, evaluator->copies,
          file[1] == FALSE
              ? (Dependency){.path = copy_text(file[0])}
              : (Dependency){copy_text(file[0]), copy_text(file[1]), object_length(file[1])});
   }
-  FOR_EACH_IN_LIST(rest, manifest_part(MANIFEST_DECLARATIONS)) {
-    const value *place = vector_slots(car(rest));
-    const Source *source = find_copied_source(evaluator, (Source){.path = copy_text(place[0])});
-    Syntax *form =
-        read_declaration(source, (Position){source->start.offset + (uint32_t)index_value(place[1])},
-                         place[2] != FALSE);
-    // One that a macro wrote has the position of the macro's use.
-    if (is_syntax_pair(form) && is_spelled(form->first, "define-library"))
-      declare_library(evaluator, form);
-  }
   for (size_t index = 0; index < entry_count(); index++)
-    if (entry_at(index)[ENTRY_LIBRARY] == FALSE)
+    if (entry_at(index)[ENTRY_LIBRARY] == FALSE && entry_at(index)[ENTRY_NAME] != FALSE)
       primitive_variable(&primitives[index_value(entry_at(index)[ENTRY_ORDINAL])])->slot =
           &shared[index];
+  unpack_declarations(evaluator, manifest_part(MANIFEST_DECLARATIONS), link_program_variable);
 }
 
 // Only a transformer whose results vary can cause this.
@@ -133,27 +121,15 @@ static void link_literals(const Library *library, const Variable *variable, valu
   }
 }
 
-static void link_variable(Variable *variable, value *slot) {
-  if (variable->is_assigned) {
-    variable->accessor = core_variable(&evaluator->pool, variable->name);
-    variable = variable->accessor;
-    variable->is_global = true;
-  }
-  variable->slot = slot;
-  variable->definition = NULL;
-  // A built-in procedure may still be lowered in place of a call, but not with another record type.
-  variable->is_linked = !variable->is_built_in || record_definition_of(variable);
-}
-
 void link_library(Library *library) {
   allow_assignments_by_macros(library);
   if (map_get(&evaluator->redefined_libraries, library->path)) return;
-  FOR_EACH_IN_LIST(rest, manifest_part(MANIFEST_LIBRARIES))
-  if (car(car(rest)) == library->path && !library->is_built_in) {
-    library->has_run = true;
-    hold_pool(library->scope->pool); // the program's keys lead into it for good
-    adopt_template_keys(library->scope, cdr(car(rest)));
-  }
+  FOR_EACH_IN_LIST (rest, manifest_part(MANIFEST_LIBRARIES))
+    if (car(car(rest)) == library->path && !library->is_built_in) {
+      library->has_run = true;
+      hold_pool(library->scope->pool); // the program's keys lead into it for good
+      adopt_template_keys(library->scope, cdr(car(rest)));
+    }
   for (size_t index = 0; index < entry_count(); index++) {
     const value *entry = entry_at(index);
     if (entry[ENTRY_LIBRARY] != library->path ||

@@ -37,6 +37,8 @@ typedef struct Expander {
   Syntaxes declarations;      // the same in order
   const Library *loading;     // the innermost library whose imports are being followed
 
+  ARRAY(struct Declaration *) program_declarations; // for the evaluator to come (packing.h)
+
   // Read and check built-in libraries in full, as if they were the user's, to test them.
   bool is_thorough;
 

@@ -11,6 +11,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { SOURCE_BYTES_MAX = 256 << 20, INCLUDE_DEPTH_MAX = 64 };
 
@@ -133,16 +134,22 @@ static const char *path_beside(Arena *arena, const Source *neighbour, const char
   return path_under(arena, neighbour ? folder_part(arena, neighbour->path) : "", path);
 }
 
+// A folder is passed over, since a file with ".scm" added often lies beside one of its name.
+static const Source *read_unless_folder(Expander *expander, const char *path) {
+  struct stat status;
+  if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) return NULL;
+  return read_source(expander, (Source){.path = path});
+}
+
 static const Source *find_loaded_file(Expander *expander, Pool *pool, const char *path,
                                       const Source *loader) {
-  const Source *source = read_source(expander, (Source){.path = path});
+  const Source *source = read_unless_folder(expander, path);
   if (source || !loader) return source;
   const char *beside = path_beside(pool->arena, loader, path);
-  source = read_source(expander, (Source){.path = beside});
+  source = read_unless_folder(expander, beside);
   // A built program may be run from another folder than the one that its own path starts in.
   if (!source && expander->home_folder)
-    source = read_source(expander,
-                         (Source){.path = path_under(pool->arena, expander->home_folder, beside)});
+    source = read_unless_folder(expander, path_under(pool->arena, expander->home_folder, beside));
   return source;
 }
 
@@ -151,8 +158,8 @@ const Source *require_loaded_file(Expander *expander, Pool *pool, const char *pa
   const Source *source = find_loaded_file(expander, pool, path, loader);
   if (!source)
     source = find_loaded_file(expander, pool, arena_format(pool->arena, "%s.scm", path), loader);
-  if (!source) fail_to_read((Source){.path = path}, ENOENT);
-  return source;
+  // This last try fails with the reason.
+  return source ? source : require_source_file(expander, (Source){.path = path});
 }
 
 static const Source *find_beside(const Form *form, Source request, const Source *neighbour,
@@ -200,18 +207,11 @@ static const Source *find_included(const Form *form, const Syntax *name) {
   return source;
 }
 
-static Map folded_sources;
-
-bool is_included_folded(const Source *source) { return map_get(&folded_sources, source); }
-
 static Syntaxes include_files(const Form *form, bool fold_case) {
   Pool *pool = form->scope->pool;
   Syntaxes all = {0};
   FOR_EACH (name, form->operands) {
-    static Arena arena; // a program's own sources are kept for good
-    const Source *source = find_included(form, name);
-    if (fold_case && !source->is_passing) map_put(&arena, &folded_sources, source, &arena);
-    Syntaxes forms = read_forms(pool, source, fold_case);
+    Syntaxes forms = read_forms(pool, find_included(form, name), fold_case);
     FOR_EACH (included, forms) PUSH(pool->arena, all, included);
   }
   return all;

@@ -31,9 +31,6 @@ const Source *find_under_library_paths(Expander *expander, Source request, const
 // The path is relative to lib/. NULL if there is no such file.
 const Source *find_built_in_source(Source request);
 
-// Whether `include-ci` asked for it.
-bool is_included_folded(const Source *source);
-
 // The path that `name` has when it is taken from `folder`, which is empty for the current one.
 const char *path_under(Arena *arena, const char *folder, const char *name);
 

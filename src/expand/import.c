@@ -3,6 +3,7 @@
 #include "expand/errors.h"
 #include "expand/library.h"
 #include "expand/macro.h"
+#include "expand/packing.h"
 #include "expand/spelling.h"
 #include "expand/top_level.h"
 #include "runtime/text/symbol.h"
@@ -222,4 +223,5 @@ void scan_import(const Form *form, Body *body) {
     syntax_error(form->origin.position, "import belongs at the top level of a program");
   body->scope->top_level->has_import = true;
   import_sets(form->operands, body->scope);
+  note_declaration(form, DECLARES_IMPORTS);
 }

@@ -8,6 +8,7 @@
 #include "expand/body.h"
 #include "expand/expression.h"
 #include "expand/files.h"
+#include "expand/packing.h"
 #include "runtime/text/symbol.h"
 #include "syntax/datum.h"
 #include "syntax/diagnostic.h"
@@ -283,4 +284,5 @@ void scan_define_library(const Form *form, Body *body) {
   map_put(expander->pool.arena, &expander->redefined_libraries, path, expander);
   map_clear(&expander->environments); // some may hold an earlier library of this name
   declare_library(expander, form->syntax);
+  note_declaration(form, DECLARES_LIBRARY);
 }

@@ -3,6 +3,7 @@
 
 #include "expand/body.h"
 #include "expand/errors.h"
+#include "expand/packing.h"
 #include "syntax/diagnostic.h"
 #include "syntax/outline.h"
 
@@ -87,6 +88,7 @@ void scan_define_syntax(const Form *form, Body *body) {
                                         : evaluate_transformer(name, transformer, form->scope));
   if (is_top_level_scope(body->scope) && !body->scope->top_level->is_program)
     PUSH(form->scope->pool->arena, body->scope->top_level->macros, transformer);
+  note_declaration(form, DECLARES_KEYWORD);
 }
 
 void scan_define_macro(const Form *form, Body *body) {
@@ -95,6 +97,7 @@ void scan_define_macro(const Form *form, Body *body) {
   macro->keyword = name;
   define_keyword(body, name,
                  new_binding(form->scope->pool, (Binding){BINDING_MACRO, .macro = macro}));
+  note_declaration(form, DECLARES_KEYWORD);
 }
 
 static Expression *expand_with_keywords(const Form *form, bool is_recursive) {

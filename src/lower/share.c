@@ -6,6 +6,7 @@
 #include "expand/files.h"
 #include "expand/identifiers.h"
 #include "expand/library.h"
+#include "expand/packing.h"
 #include "lower/manifest.h"
 #include "runtime/data/bytevector.h"
 #include "runtime/data/numeric_vector.h"
@@ -56,7 +57,7 @@ static value make_vector(const Sharing *sharing, size_t count, const value *elem
   return checked_result(sharing->origin, smelt_vector(count, elements));
 }
 
-// `library` is NULL for a primitive.
+// `library` is NULL for a primitive, and for a variable of the program, which has no `name` either.
 static void add_entry(Sharing *sharing, const Library *library, size_t ordinal, value name,
                       value literals) {
   bool is_assigned = library && library->variables.items[ordinal]->is_assigned;
@@ -120,6 +121,19 @@ static void share_library(Sharing *sharing, const Library *library) {
   }
 }
 
+// A library that a macro wrote may use variables of the program. Those are not yet defined when
+// the libraries run, so each is shared as an assigned one is.
+static value share_declarations(Sharing *sharing) {
+  Variables variables = {0};
+  value package = pack_declarations(sharing->program->expander, &variables);
+  FOR_EACH (variable, variables) {
+    variable->is_assigned = true;
+    add_entry(sharing, NULL, 0, FALSE, FALSE);
+    share(sharing, make_accessor(sharing->origin, variable));
+  }
+  return package;
+}
+
 static void share_primitives(Sharing *sharing) {
   for (PrimitiveId id = NO_PRIMITIVE + 1; id < PRIMITIVE_COUNT; id++) {
     const Variable *variable = primitive_variable(&primitives[id]);
@@ -161,14 +175,6 @@ static void describe_sources(const Sharing *sharing, value *manifest) {
   if (expander->declarations.count)
     add_item(sharing, &manifest[MANIFEST_FILES], own->path,
              make_text(sharing, own->text, own->length));
-  FOR_EACH (definition, expander->declarations) {
-    const Source *source = position_source(definition->position);
-    value place[] = {make_path(sharing, source->path),
-                     make_index(definition->position.offset - source->start.offset),
-                     make_boolean(is_included_folded(source))};
-    manifest[MANIFEST_DECLARATIONS] =
-        cons(make_vector(sharing, 3, place), manifest[MANIFEST_DECLARATIONS]);
-  }
 }
 
 static void share_all(void *context) {
@@ -179,6 +185,7 @@ static void share_all(void *context) {
   for (size_t slot = 0; slot < MANIFEST_SLOTS; slot++) manifest[slot] = NIL;
   add_form(sharing, NULL); // for the manifest, which is not complete until the end
 
+  manifest[MANIFEST_DECLARATIONS] = share_declarations(sharing);
   share_primitives(sharing);
   FOR_EACH (library, program->expander->libraries)
     if (library->is_built_in) share_library(sharing, library);

@@ -1,0 +1,1 @@
+(define beside-the-folder 'found)
