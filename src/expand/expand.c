@@ -129,7 +129,7 @@ static void settle_names(void *context) {
   Request *request = context;
   Expander *expander = request->expander;
   Scope *scope = request->scope;
-  Reach reach = {.arena = expander->pool.arena};
+  Reach reach = {.arena = expander->pool.arena, .starts = request->starts};
   if (expander->mentions.count)
     FOR_EACH (library, expander->libraries) follow_forms(&reach, library->forms);
   follow_forms(&reach, request->expanded);

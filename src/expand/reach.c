@@ -1,5 +1,9 @@
 #include "expand/reach.h"
 
+#include "runtime/text/symbol.h"
+
+#include <string.h>
+
 typedef struct {
   bool is_reached, is_defined;
   Expressions contents; // the procedures, and other variables' values, that only it can lead to
@@ -19,9 +23,16 @@ static void note_use(Reach *reach, Variable *variable, Expression *use) {
   if (use) map_put(reach->arena, &reach->early_uses, use, variable);
 }
 
+static bool takes_continuation(const Variable *variable) {
+  if (!variable->is_global) return false;
+  const char *name = smelt_symbol_name(variable->name).bytes;
+  return strcmp(name, "call-with-current-continuation") == 0 || strcmp(name, "call/cc") == 0;
+}
+
 // A local variable has a holder only if it is bound at the top level, outside any procedure.
 static void reach_variable(Reach *reach, Variable *variable, Expression *use) {
   note_use(reach, variable, use);
+  if (reach->starts.count) reach->can_capture |= takes_continuation(variable);
   Holder *holder = map_get(&reach->holders, variable);
   if (!holder || holder->is_reached) return;
   holder->is_reached = true;
@@ -29,8 +40,10 @@ static void reach_variable(Reach *reach, Variable *variable, Expression *use) {
 }
 
 static void reach_part(Expression *part, void *context) {
-  if (part->kind == EXPRESSION_REFERENCE) reach_variable(context, part->reference, part);
-  if (part->kind == EXPRESSION_ASSIGN) reach_variable(context, part->assign.variable, part);
+  Reach *reach = context;
+  if (part->kind == EXPRESSION_REFERENCE) reach_variable(reach, part->reference, part);
+  if (part->kind == EXPRESSION_ASSIGN) reach_variable(reach, part->assign.variable, part);
+  if (part->kind == EXPRESSION_CALL) reach->has_called = true;
 }
 
 static void visit_unvisited(Reach *reach) {
@@ -94,13 +107,17 @@ static void store(Reach *reach, Expression *expression, Holder *holder) {
 
 void follow_forms(Reach *reach, Expressions forms) {
   FOR_EACH (form, forms) {
+    if (map_get(&reach->starts, form)) {
+      reach->had_captured = reach->can_capture;
+      reach->has_called = false;
+    }
     if (form->kind != EXPRESSION_DEFINE) {
       run(reach, form);
       continue;
     }
     Holder *holder = holder_of(reach, form->assign.variable);
     store(reach, form->assign.source, holder);
-    holder->is_defined = true;
+    holder->is_defined |= !(reach->had_captured && reach->has_called);
   }
 }
 

@@ -16,6 +16,13 @@ typedef struct {
   Variables early; // the globals that may be used before any definition of them has run
   Map early_uses;  // the references and assignments that may do that, and their variables
   Expressions unvisited;
+
+  // In a file with no `import`, calling a continuation of an earlier form skips the rest of the
+  // current one, and so perhaps a definition.
+  Map starts;        // as in a CoreProgram
+  bool can_capture;  // the code so far may take a continuation
+  bool had_captured; // the same, as it was at the latest start
+  bool has_called;   // since that start
 } Reach;
 
 // Takes in the top-level forms that run next.
