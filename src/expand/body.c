@@ -49,6 +49,9 @@ static void bind_at_top_level(Body *body, Name *name, Binding *binding) {
   if (before || is_keyword_binding(imported) || (imported && is_keyword_binding(binding)))
     PUSH(scope->expander->scratch->arena, body->rebindings,
          (Rebinding){body->pending.count, name, before, binding});
+  if (!before && scope->top_level->sees_classic && !is_open(scope))
+    map_put(scope->pool->arena, &scope->top_level->forms_above, name,
+            arena_copy(scope->pool->arena, &body->pending.count, sizeof body->pending.count));
   if (name->mark && is_open(scope)) tie_to_alias(scope, name, binding);
   rebind_name(scope, name, binding);
 }
@@ -214,6 +217,7 @@ Expression *expand_syntax_body(SyntaxOrigin origin, Syntaxes forms, Scope *scope
 
 static void add_top_level_form(Expressions *forms, Pending *pending) {
   renew_budget(pending->form.scope->expander);
+  pending->form.scope->top_level->form_count = forms->count + 1;
   Expression *expression = expand_pending(pending);
   check_local_variables(expression, pending->form.scope);
   if (pending->variable) {
@@ -241,6 +245,7 @@ Expressions finish_top_level(Body *body) {
     rebind_name(scope, rebinding.name, rebinding.after);
   }
   while (next < body->pending.count) add_top_level_form(&forms, body->pending.items[next++]);
+  scope->top_level->form_count = 0;
   return forms;
 }
 

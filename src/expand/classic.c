@@ -59,10 +59,25 @@ static bool is_defined_in_current_source(const Scope *scope, const Name *name) {
   return map_get(&survey.defined, name);
 }
 
-Binding *find_in_classic(const Scope *scope, Name *name) {
+static bool is_variable(const Binding *binding) {
+  return binding->kind == BINDING_VARIABLE || binding->kind == BINDING_PRIMITIVE;
+}
+
+Binding *find_in_classic(const Scope *scope, Name *name, bool runs_now) {
   if (!scope->top_level->sees_classic || !map_get(classic_names(), name)) return NULL;
   const Library *library = find_built_in_library(scope->expander, CLASSIC_PATH, (Position){0});
   Binding *binding = settle_binding(map_get(&library->exports_by_name, name));
-  bool is_variable = binding->kind == BINDING_VARIABLE || binding->kind == BINDING_PRIMITIVE;
-  return !is_variable && is_defined_in_current_source(scope, name) ? NULL : binding;
+  if (is_variable(binding) || runs_now) return binding;
+  return is_defined_in_current_source(scope, name) ? NULL : binding;
+}
+
+// A variable that replaces a variable needs nothing here, since it starts with the imported value.
+void keep_classic_meaning(Meaning *meaning) {
+  const TopLevel *top_level = meaning->outermost->top_level;
+  const size_t *above = map_get(&top_level->forms_above, meaning->name);
+  if (!top_level->form_count || !above || top_level->form_count > *above) return;
+  Binding *classic = find_in_classic(meaning->outermost, meaning->name, true);
+  if (!classic || (is_variable(classic) && is_variable(meaning->binding))) return;
+  meaning->binding = classic;
+  meaning->is_imported = true;
 }

@@ -48,6 +48,9 @@ static Expression *expand_reference(const Syntax *identifier, Scope *scope, Synt
   }
   if (meaning.is_imported && top_level->can_open && needs_open_top_level(meaning.name, call))
     open_top_level(meaning.outermost, identifier->position);
+  // The transformer will have to see a later definition of the name.
+  if (meaning.is_imported && top_level->can_open && top_level->is_in_define_macro)
+    top_level_variable(meaning.outermost, meaning.name)->macro_use = identifier->position;
   return refer_to_binding(origin, meaning.binding);
 }
 

@@ -81,7 +81,12 @@ Meaning resolve_without_classic(Name *name, const Scope *scope) {
 
 Meaning resolve_name(Name *name, const Scope *scope) {
   Meaning meaning = resolve_without_classic(name, scope);
-  if (!meaning.binding) meaning.binding = find_in_classic(meaning.outermost, meaning.name);
+  // Outside any procedure, code runs in its turn, before the definitions below it.
+  bool runs_now = is_top_level_scope(scope);
+  if (!meaning.binding)
+    meaning.binding = find_in_classic(meaning.outermost, meaning.name, runs_now);
+  else if (runs_now && !meaning.is_imported)
+    keep_classic_meaning(&meaning);
   return meaning;
 }
 

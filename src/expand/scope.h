@@ -45,6 +45,11 @@ typedef struct {
   ARRAY(Library *) libraries; // the user's, among those that it imports
   Syntaxes macros;            // the transformers of a library's own macros
   Position current_form;      // at an open top level, where the latest form was read, or nowhere
+  // If it is closed and sees (smelt classic), these tell which names are defined further down. Both
+  // are counts of the forms that wait for the second pass (body.h).
+  Map forms_above;   // by name, those above its first definition
+  size_t form_count; // in the second pass, those up to and with the current one; otherwise zero
+  bool is_in_define_macro; // the code that is being expanded is for such a macro's transformer
   bool is_built_in;
   bool is_program;
   bool has_import;   // of a program

@@ -20,7 +20,7 @@ static Expression *imported_value(const Variable *variable, const Binding *bindi
 bool start_with_import(Scope *scope, Name *name) {
   Variable *variable = top_level_variable(scope, name);
   const Binding *binding = find_import(scope->top_level, name);
-  if (!binding) binding = find_in_classic(scope, name);
+  if (!binding) binding = find_in_classic(scope, name, true);
   variable->imported = imported_value(variable, binding);
   variable->is_assigned |= variable->imported != NULL;
   return variable->imported;

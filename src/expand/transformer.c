@@ -273,6 +273,9 @@ Macro *make_procedural_macro(Syntax *expression, Scope *scope) {
 }
 
 Macro *make_unhygienic_macro(const Form *definition) {
+  TopLevel *top_level = definition->scope->top_level;
+  bool was_in_define_macro = top_level->is_in_define_macro;
+  top_level->is_in_define_macro = true;
   SyntaxOrigin origin = definition->origin;
   Form inner = *definition;
   inner.scope = transformer_scope(definition->scope, origin.position);
@@ -284,5 +287,6 @@ Macro *make_unhygienic_macro(const Form *definition) {
       evaluate(core_call(origin, adapter, EXPRESSIONS(origin, procedure)), definition->scope, true);
   ProceduralMacro *macro = new_procedural_macro(definition->scope, transformer);
   macro->is_unhygienic = true;
+  top_level->is_in_define_macro = was_in_define_macro;
   return &macro->macro;
 }
