@@ -6,6 +6,7 @@
 #include "eval/unit.h"
 #include "expand/advice.h"
 #include "expand/body.h"
+#include "expand/branches.h"
 #include "expand/build.h"
 #include "expand/files.h"
 #include "expand/identifiers.h"
@@ -196,8 +197,9 @@ static Expressions take_new_imports(SyntaxOrigin origin, const Scope *scope) {
   return forms;
 }
 
-// The procedure first runs any library that the environment imports and that has not yet run.
-static value compile_form(Job *job, Syntax *form, Levels levels) {
+// The procedure first runs any library that the environment imports and that has not yet run. If
+// its values are not wanted, it ends in no tail call, so that an error keeps the place of the form.
+static value compile_form(Job *job, Syntax *form, Levels levels, bool wants_values) {
   Scope *scope = handled(job->second);
   SyntaxOrigin origin = {job->pool, form->position};
   lend_pool(job, scope);
@@ -207,7 +209,7 @@ static value compile_form(Job *job, Syntax *form, Levels levels) {
   Expressions forms = take_new_imports(origin, scope);
   Expressions own = finish_top_level(&body);
   FOR_EACH (part, own) PUSH(job->pool->arena, forms, part);
-  if (!forms.count || LAST(forms)->kind == EXPRESSION_DEFINE)
+  if (!wants_values || !forms.count || LAST(forms)->kind == EXPRESSION_DEFINE)
     PUSH(job->pool->arena, forms, core_constant(origin, UNSPECIFIED));
   Expressions steps = defer_imports(origin, scope);
   scope->top_level->libraries.count = 0;
@@ -221,7 +223,7 @@ static value compile_form(Job *job, Syntax *form, Levels levels) {
 }
 
 static value compile_datum(Job *job) {
-  return compile_form(job, import_datum(job->pool, job->first), LEVELS_OF_EVAL);
+  return compile_form(job, import_datum(job->pool, job->first), LEVELS_OF_EVAL, true);
 }
 
 static value test_name(Job *job) {
@@ -255,15 +257,18 @@ static value open_source(Job *job) {
   return cons(encode_bookmark(start_of_source(source)), source->keeper ? source->keeper : FALSE);
 }
 
-static value compile_next(Job *job) {
+static value compile_next(Job *job, bool wants_values) {
   Bookmark bookmark = decode_bookmark(job->first);
   job->error_class = ERROR_READ;
   Syntax *form = read_form_after(job->pool, &bookmark);
   job->error_class = ERROR_GENERAL;
   if (!form) return FALSE;
-  value thunk = compile_form(job, form, LEVELS_OF_LOAD);
+  value thunk = compile_form(job, form, LEVELS_OF_LOAD, wants_values);
   return cons(thunk, encode_bookmark(bookmark));
 }
+
+static value compile_next_for_values(Job *job) { return compile_next(job, true); }
+static value compile_next_for_effect(Job *job) { return compile_next(job, false); }
 
 static void do_work(void *context) {
   Job *job = context;
@@ -274,7 +279,9 @@ static void do_work(void *context) {
 static void try_work(void *context) {
   Job *job = context;
   if (try_expander(the_evaluator(), do_work, job, &job->diagnostic)) return;
-  job->result = smelt_fail_as(job->error_class, NIL, "%s", job->diagnostic.message);
+  job->result = smelt_fail_as(
+      job->error_class, NIL, "%s%s", job->diagnostic.message,
+      blame_branch_for_place(job->pool->arena, the_evaluator(), job->diagnostic.position));
 }
 
 static void finish_with_pool(Pool *pool) {
@@ -337,8 +344,9 @@ value smelt_is_bound(value symbol, value environment) {
   return start_job(test_name, symbol, environment);
 }
 value smelt_open_source(value path, value origin) { return start_job(open_source, path, origin); }
-value smelt_compile_next(value bookmark, value environment) {
-  return start_job(compile_next, bookmark, environment);
+value smelt_compile_next(value bookmark, value environment, value wants_values) {
+  return start_job(wants_values == FALSE ? compile_next_for_effect : compile_next_for_values,
+                   bookmark, environment);
 }
 
 static value compile_interaction(Job *job) {

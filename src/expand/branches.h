@@ -13,4 +13,7 @@ const char *blame_branch_for_name(Arena *arena, const Name *name, const Scope *s
 // Adds a note to the error if it is inside one of those `else` clauses.
 void blame_branch_for_error(Expander *expander, Diagnostic *diagnostic);
 
+// The same for the end of a message that can have no note: from a semicolon on, or empty.
+const char *blame_branch_for_place(Arena *arena, const Expander *expander, Position position);
+
 #endif

@@ -8,17 +8,15 @@
 
 enum { ERRORS_MAX = 20, WARNINGS_MAX = 100 };
 
-static const void *key_for(Position position) { return (const void *)(uintptr_t)position.offset; }
-
 // Macros that the expansion of another uses have its position, and the user wrote only the first.
 void note_macro_use(Expander *expander, const Syntax *use, const Macro *macro) {
-  const void *key = key_for(use->position);
+  const void *key = position_key(use->position);
   if (expander->recovers && key && !map_get(&expander->macro_uses, key))
     map_put(expander->pool.arena, &expander->macro_uses, key, macro->keyword);
 }
 
 void add_macro_note(const Expander *expander, Diagnostic *diagnostic) {
-  const Syntax *keyword = map_get(&expander->macro_uses, key_for(diagnostic->position));
+  const Syntax *keyword = map_get(&expander->macro_uses, position_key(diagnostic->position));
   if (!keyword || *diagnostic->note) return;
   bool is_built_in = position_place(keyword->position).is_built_in;
   if (is_built_in && strstr(diagnostic->message, name_text(keyword->name))) return;

@@ -47,7 +47,7 @@ typedef struct Expander {
   bool forbids_code; // its caller holds values that a collection would move
 
   ARRAY(struct Mention *) mentions; // of unbound names, unless it is the evaluator (unbound.h)
-  ARRAY(struct MissingBranch *) missing_branches; // likewise (branches.h)
+  ARRAY(struct MissingBranch *) missing_branches; // branches.h
   Position opener; // what has shown that the program needs an open top level, if anything has
 
   // For going on after an error (errors.h).

@@ -1,6 +1,7 @@
 #include "expand/unbound.h"
 
 #include "expand/advice.h"
+#include "expand/branches.h"
 #include "expand/errors.h"
 #include "expand/top_level.h"
 
@@ -42,7 +43,11 @@ Variable *mention_unbound(const Syntax *identifier, Scope *scope, const Expressi
                      call};
   if (top_level->is_built_in)
     syntax_error(identifier->position, "%s", describe(&mention, !use, ""));
-  if (top_level->is_immutable) add_complaint(&mention);
+  // Nothing can define such a name later, and the evaluator makes no report at the end.
+  if (top_level->is_immutable ||
+      (expander->is_evaluator && !top_level->is_open && expander->missing_branches.count &&
+       blame_branch_for_name(expander->scratch->arena, meaning.name, meaning.outermost)))
+    add_complaint(&mention);
   if (!expander->is_evaluator)
     PUSH(expander->pool.arena, expander->mentions,
          arena_copy(expander->pool.arena, &mention, sizeof mention));

@@ -10,7 +10,7 @@
 value smelt_environment(value import_sets);
 value smelt_compile(value datum, value environment);
 value smelt_open_source(value path, value origin);
-value smelt_compile_next(value bookmark, value environment);
+value smelt_compile_next(value bookmark, value environment, value wants_values);
 value smelt_is_bound(value symbol, value environment);
 
 // eval/link.c

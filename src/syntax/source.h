@@ -32,6 +32,11 @@ bool free_dropped_sources(void);
 // NULL for nowhere.
 const Source *position_source(Position position);
 
+// Stands for the position as the key of a map.
+static inline const void *position_key(Position position) {
+  return (const void *)(uintptr_t)position.offset;
+}
+
 // Whether it is somewhere, and not in one of Smelt's own libraries.
 static inline bool is_users(Position position) {
   const Source *source = position_source(position);

@@ -257,6 +257,15 @@ class Errors(Workspace):
             "2:2: unbound name: helper",
         )
 
+    def test_a_cond_expand_with_no_branch_at_an_open_top_level(self) -> None:
+        self.write("part.scm", "(cond-expand (chibi (define (helper) 1)))")
+        self.write("main.scm", '(load "part.scm") (helper)')
+        self.assert_fails(
+            self.smelt("main.scm"),
+            70,
+            "unbound name: helper; the cond-expand at part.scm:1:1 has no branch for Smelt",
+        )
+
 
 class Check(Workspace):
     def test_it_neither_runs_nor_builds(self) -> None:

@@ -58,17 +58,16 @@
 
     ;; Each form is expanded only once the one before it has run. A continuation that enters a form
     ;; again goes on with the first that has not been started, as if they were read from a port.
+    ;; `run` is given each form as a thunk, or is #f if their values are not wanted.
     (define (run-source source scope run)
       (define bookmark (car source))
       (parameterize ((loader source))
         (let loop ()
-          (let ((next (%compile-next bookmark scope)))
+          (let ((next (%compile-next bookmark scope run)))
             (when next
               (set! bookmark (cdr next))
-              (run (car next))
+              (if run (run (car next)) ((car next)))
               (loop))))))
-
-    (define (call thunk) (thunk))
 
     (define load
       (case-lambda
@@ -76,9 +75,9 @@
         ((path environment)
          (unless (string? path) (%fail-argument 'load 1 "a string" path))
          (let ((scope (resolve 'load environment)))
-           (run-source (%open-source path (loader)) scope call)))))
+           (run-source (%open-source path (loader)) scope #f)))))
 
     (define (%run-text path text run) (run-source (%open-source path text) (%environment #f) run))
 
     ;; The whole of a program whose top level is open.
-    (define (%run-program path text) (%run-text path text call))))
+    (define (%run-program path text) (%run-text path text #f))))
