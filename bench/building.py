@@ -20,7 +20,9 @@ from pathlib import Path
 from systems import BENCH, Command, chez_compilation, execute, print_row
 
 # The first line of a procedure with a parameter, when the next line starts an expression.
-PROCEDURE = re.compile(r"^ *\(define \([^\s()]+ ([^\s().]+)[^()\n]*\)\n(?= *\((?!def))", re.M)
+PROCEDURE = re.compile(
+    r"^ *\(define (?:\([^\s()]+ |\S+\s+\(lambda \()([^\s().]+)[^()\n]*\)\n(?= *\((?!def))", re.M
+)
 
 
 def seconds(command: Command, folder: Path) -> float:
