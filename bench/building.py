@@ -4,8 +4,9 @@
 Each program is one file that both systems can compile. Times are processor seconds, with those of
 the C compiler, and the least of several runs. CHEZ names Chez's executable.
 
-The edits are a comment at the top, and a new test at the start of the body of a procedure. That is
-tried on several procedures, evenly spaced through the file, and the median and the worst are shown.
+The edits are a comment at the top, and a new statement with an effect at the start of a procedure.
+That is tried on several procedures, evenly spaced through the file, and the median and the worst
+are shown as parts of the first build. An edit of code that is never used is not counted.
 """
 
 import argparse
@@ -19,10 +20,9 @@ from pathlib import Path
 
 from systems import BENCH, Command, chez_compilation, execute, print_row
 
-# The first line of a procedure with a parameter, when the next line starts an expression.
-PROCEDURE = re.compile(
-    r"^ *\(define (?:\([^\s()]+ |\S+\s+\(lambda \()([^\s().]+)[^()\n]*\)\n(?= *\((?!def))", re.M
-)
+# The heading of a procedure, when the next line starts an expression.
+HEADING = r"^ *\(define (?:\(|\S+\s+\(lambda \()[^()\n]*\)\n(?= *\((?!def))"
+PROCEDURE = re.compile(HEADING, re.MULTILINE)
 
 
 def seconds(command: Command, folder: Path) -> float:
@@ -35,10 +35,7 @@ def seconds(command: Command, folder: Path) -> float:
 def edited_texts(text: str, count: int) -> list[str]:
     found = list(PROCEDURE.finditer(text))
     chosen = [found[(2 * index + 1) * len(found) // (2 * count)] for index in range(count)]
-    return [
-        f'{text[:at.end()]}(if (eq? {at[1]} \'edited) (error "edited"))\n{text[at.end():]}'
-        for at in chosen
-    ]
+    return [f"{text[:at.end()]}(if (char-ready?) (newline))\n{text[at.end():]}" for at in chosen]
 
 
 def measure(smelt: Path, source: Path, scratch: Path, runs: int, edits: int) -> list[float]:
@@ -59,7 +56,12 @@ def measure(smelt: Path, source: Path, scratch: Path, runs: int, edits: int) -> 
         shutil.rmtree(cache, ignore_errors=True)
         first_times.append(build(text))
     comment = min(build(";; a comment\n" * (run + 1) + text) for run in range(runs))
-    edit_times = [build(edited) for edited in edited_texts(text, edits)]
+    edit_times = []
+    for edited in edited_texts(text, edits):
+        before = set(cache.iterdir())
+        time = build(edited)
+        if set(cache.iterdir()) != before:
+            edit_times.append(time)
     return [
         min(chez_times), min(first_times), comment, statistics.median(edit_times), max(edit_times)
     ]
@@ -72,7 +74,7 @@ def main() -> None:
     parser.add_argument("programs", nargs="*", type=Path, help="by default, bench/ordinary/*.scm")
     parser.add_argument("--smelt", type=Path, default=BENCH.parent / "build/smelt")
     parser.add_argument("--runs", type=int, default=2)
-    parser.add_argument("--edits", type=int, default=5)
+    parser.add_argument("--edits", type=int, default=9)
     options = parser.parse_args()
     programs = options.programs or sorted((BENCH / "ordinary").glob("*.scm"))
     width = max(len(program.stem) for program in programs)

@@ -47,7 +47,7 @@ static void add_flags_for_c(const Build *build, const ProgramUnit *unit, Words *
     ADD(arena, command, build->is_gcc ? "-fopt-info-vec-optimized" : "-Rpass=loop-vectorize");
   ADD(arena, command, "-pipe", "-I", in_home(build, "include"));
   if (build->pins_heap) ADD(arena, command, "-DSMELT_PIN_HEAP", "-fno-ipa-ra"); // see mutator.h
-  add_word_list(arena, command, optimizing_flags(unit->kind));
+  add_word_list(arena, command, optimizing_flags(unit->kind, build->is_gcc));
   add_word_list(arena, command, emitted_c_flags);
   if (build->is_gcc) add_word_list(arena, command, emitted_c_flags_for_gcc);
   ADD(arena, command, "-MMD", "-MP"); // see note_inputs_of_tools

@@ -29,15 +29,31 @@ const char *const emitted_c_flags_for_gcc[] = {
     // Values are words with tags, about which these analyses take long to learn nothing.
     "-fno-tree-pta", "-fno-ipa-modref", "-fno-tree-slp-vectorize", NULL};
 
-const char *const *optimizing_flags(UnitKind kind) {
+// The parts of GCC's -O2 that take it almost no time.
+#define QUICK_FLAGS                                                                                \
+  "-O1", "-foptimize-sibling-calls", "-fstrict-aliasing", "-freorder-blocks-algorithm=stc",        \
+      "-freorder-blocks-and-partition", "-fcaller-saves", "-fpeephole2", "-falign-loops",          \
+      "-falign-functions", "-falign-jumps"
+
+// Against -O2, warm code takes GCC about 0.7 of the time and runs 2% more instructions. Cool code
+// takes 0.6, and runs 6% more.
+const char *const *optimizing_flags(UnitKind kind, bool is_gcc) {
   static const char *const hot[] = {"-O2", NULL};
-  static const char *const cool[] = {"-O1", "-foptimize-sibling-calls", NULL};
-  return kind == UNIT_HOT ? hot : cool;
+  static const char *const warm[] = {QUICK_FLAGS, "-ftree-pre", "-fgcse", NULL};
+  static const char *const cool[] = {QUICK_FLAGS, NULL};
+  static const char *const cool_for_clang[] = {"-O1", "-foptimize-sibling-calls", NULL};
+  if (!is_gcc) return kind == UNIT_COOL ? cool_for_clang : hot;
+  return kind == UNIT_HOT ? hot : kind == UNIT_WARM ? warm : cool;
 }
 
 // In operations. A smaller unit is quicker to compile again, but starting the C compiler costs as
-// much as compiling a hundred.
-enum { UNIT_SIZE_MAX = 1000 };
+// much as compiling forty. All the units change when the bound does, so it moves in large steps.
+static size_t most_unit_size(const Program *program) {
+  enum { SMALL_PROGRAM = 6000, IN_SMALL_PROGRAM = 400, IN_LARGE_PROGRAM = 1000 };
+  size_t total = 0;
+  FOR_EACH (function, program->functions) total += function->size;
+  return total <= SMALL_PROGRAM ? IN_SMALL_PROGRAM : IN_LARGE_PROGRAM;
+}
 
 static void print_declarations(Emitter *emitter, FILE *output, Functions functions) {
   fputs("// Made by Smelt. Compile it with the runtime's headers and link it with libsmelt.a.\n"
@@ -91,7 +107,7 @@ static void add_units(Emitter *emitter, Units *units, UnitKind kind, Functions f
     low_count += !(emitter->names[function->index].identity & bit);
   }
   Arena *arena = emitter->program->arena;
-  if (size > UNIT_SIZE_MAX && functions.count > 1) {
+  if (size > emitter->most_unit_size && functions.count > 1) {
     add_units(emitter, units, kind, (Functions){functions.items, low_count, 0},
               arena_format(arena, "%s0", name), bit / 2);
     add_units(emitter, units, kind,
@@ -120,12 +136,15 @@ static int by_identity(const void *left, const void *right) {
 // A small loop or recursion may be where the time goes whatever calls it, and costs little to
 // optimize. The C compiler's time on a large function grows faster than what it gains.
 static UnitKind kind_for(Function *function) {
-  enum { SMALL_SIZE = 100, LARGE_SIZE = 2000 };
+  enum { SMALL_SIZE = 100, LARGE_SIZE = 500, LARGE_DRIVER_SIZE = 2000 };
   bool has_loop = find_loops(function);
-  bool is_hot = function->heat == HEAT_HOT || (function->heat == HEAT_COLD && has_loop);
-  bool repeats = has_loop || function->is_recursive;
-  if (function->is_kernel || (is_hot && function->size <= LARGE_SIZE)) return UNIT_HOT;
-  return repeats && function->size <= SMALL_SIZE ? UNIT_HOT : UNIT_COOL;
+  if (function->is_kernel) return UNIT_HOT;
+  if (function->heat == HEAT_HOT) return function->size <= LARGE_SIZE ? UNIT_HOT : UNIT_WARM;
+  // The main loop of a small program is often all in the one function that runs once.
+  if (function->heat == HEAT_COLD && has_loop)
+    return function->size <= LARGE_DRIVER_SIZE ? UNIT_HOT : UNIT_WARM;
+  return (has_loop || function->is_recursive) && function->size <= SMALL_SIZE ? UNIT_HOT
+                                                                              : UNIT_COOL;
 }
 
 static Units emit_for_compiling(Emitter *emitter) {
@@ -141,6 +160,7 @@ static Units emit_for_compiling(Emitter *emitter) {
   Units units = {0};
   Identity top_bit = ~(~(Identity)0 >> 1);
   add_units(emitter, &units, UNIT_HOT, by_kind[UNIT_HOT], "hot", top_bit);
+  add_units(emitter, &units, UNIT_WARM, by_kind[UNIT_WARM], "warm", top_bit);
   add_units(emitter, &units, UNIT_COOL, by_kind[UNIT_COOL], "cool", top_bit);
   TextStream text;
   print_tables(emitter, open_text(&text));
@@ -172,6 +192,7 @@ Units emit_program(Program *program, Purpose purpose, Imports *imports, Steps *t
                      .arena = &scratch,
                      .purpose = purpose,
                      .imports = imports,
+                     .most_unit_size = most_unit_size(program),
                      .polls = plan_polls(program, &scratch)};
   PUSH(&scratch, emitter.sites, (SiteEntry){0}); // NO_SITE
   FOR_EACH (step, program->blamed) PUSH(program->arena, emitter.trails, step);

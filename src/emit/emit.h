@@ -5,8 +5,10 @@
 #include "ir/steps.h"
 
 typedef enum {
-  UNIT_HOT,    // C that is worth optimizing hard
-  UNIT_COOL,   // C that is not
+  // C, by how hard it is worth optimizing.
+  UNIT_HOT,
+  UNIT_WARM,
+  UNIT_COOL,
   UNIT_TABLES, // assembly
 } UnitKind;
 
@@ -53,6 +55,6 @@ Units emit_program(Program *program, Purpose purpose, Imports *imports, Steps *t
 extern const char *const emitted_c_flags[];
 extern const char *const emitted_c_flags_for_gcc[];
 // And what depends on the unit.
-const char *const *optimizing_flags(UnitKind kind);
+const char *const *optimizing_flags(UnitKind kind, bool is_gcc);
 
 #endif

@@ -51,6 +51,8 @@ typedef struct {
   FunctionName *names; // by function index
   Map is_claimed, attempts_by_hash;
 
+  size_t most_unit_size; // in operations, unless it is of one function
+
   // The unit that is being printed.
   ProgramUnit unit;
   FILE *declarations; // they come before its functions
