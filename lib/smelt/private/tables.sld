@@ -3,8 +3,8 @@
 ;;
 ;; The entries are a vector of keys, each followed by its value, in the order they were added. A
 ;; position is the index of a key. Deleting leaves a gap, and the gaps are closed when the vector is
-;; full. In place of a value a gap has a later position, up to which there are only gaps. The index
-;; (src/runtime/data/hash_index.h) leads from a key to its position.
+;; full or mostly empty. In place of a value a gap has a later position, up to which there are only
+;; gaps. The index (src/runtime/data/hash_index.h) leads from a key to its position.
 (define-library (smelt private tables)
   (import (scheme base) (only (scheme char) char-ci=? string-ci=?) (smelt primitives)
           (smelt private checks) (smelt private comparators) (smelt private hashes))
@@ -216,10 +216,7 @@
         (set-table-count! target count)
         (set-table-end! target end)))
 
-    ;; Copying takes time in proportion to the room in the table, so most of that goes first.
     (define (table-copy table)
-      (when (> (vector-length (table-entries table)) (* 16 (+ (table-count table) first-length)))
-        (copy-entries! table table))
       (let ((copy (table-empty-copy table)))
         (copy-entries! copy table)
         copy))
@@ -280,6 +277,11 @@
             (vector-set! entries (%fx+ position 1) value)
             (table-set! operation table key value))))
 
+    ;; Such a table gives its room back. The margin is wide, so that a table whose size goes up and
+    ;; down is seldom rebuilt.
+    (define (mostly-empty? table)
+      (> (vector-length (table-entries table)) (* 32 (+ (table-count table) 64))))
+
     ;; Tells whether the key was there.
     (define (table-delete! operation table key)
       (check-table operation 1 table)
@@ -295,4 +297,5 @@
                (do ((end (table-end table) (- end 2)))
                    ((or (eq? end 0) (not (gap? (vector-ref entries (- end 2)))))
                     (set-table-end! table end)))
+               (when (mostly-empty? table) (copy-entries! table table))
                #t))))))
