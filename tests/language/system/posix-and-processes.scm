@@ -53,6 +53,17 @@
         (process-wait child)))
 ; expect: (EPIPE -9)
 
+;; A child may leave without reading its input. Closing the pipe says so, but waiting does not mind.
+(define (leave-input-unread)
+  (let ((child (start-process '("sh" "-c" "exit 4") 'input 'pipe)))
+    (let wait () (unless (process-poll child) (wait)))
+    (write-string "unread" (process-input child))
+    child))
+(let ((child (leave-input-unread)))
+  (show (error-name (close-port (process-input child))) (process-wait child))) ; expect: (EPIPE 4)
+(let* ((child (leave-input-unread)) (status (process-wait child)))
+  (show status (output-port-open? (process-input child)))) ; expect: (4 #f)
+
 ;; A port's input is passed on from where the port has got to.
 (call-with-output-file "lines" (lambda (port) (write-string "head\nrest\n" port)))
 (let* ((port (open-input-file "lines")) (head (read-line port)))
