@@ -25,6 +25,12 @@ BESIDE_GARBAGE = {
     "arithmetic": "100", "product": "25", "characters": "20971520", "ports": "12",
     "identities": "2621440", "long-text": "50",
 }
+# The same for large_steps.scm.
+LARGE_STEPS = {
+    "values": "1999999000000", "continuation": "1999999000000", "moved-vectors": "4000000000000",
+    "strings": "2000000", "abbreviations": "quote", "labels": "3000000",
+    "too-deep": '"out of memory"',
+}
 
 
 class Memory(Workspace):
@@ -76,7 +82,7 @@ class Memory(Workspace):
     @skipIf(IS_EMULATED, "the emulator's memory would count too")
     def test_dropped_data_is_given_back(self) -> None:
         for program in self.engines(PROGRAM.with_name("dropped_data.scm")):
-            for kind in ["pairs", "vectors", "symbols"]:
+            for kind in ["pairs", "vectors", "symbols", "arguments", "table"]:
                 with self.subTest(kind, program=program):
                     before, after = map(int, self.command(*program, kind).stdout.split())
                     self.assertGreater(before, 100 * 1024)
@@ -105,6 +111,15 @@ class Memory(Workspace):
                                  r"out of memory .the bound is 1\d\d MB, what ulimit -v leaves")
                 self.assertIn("the bound is 100 MB, from SMELT_HEAP_MAX; set that higher",
                               limited("-v", 500, 300, "100M").stderr)
+
+    @skipIf(IS_EMULATED, "the emulator's addresses would count too")
+    def test_large_steps_under_a_limit_on_addresses(self) -> None:
+        for program in self.engines(PROGRAM.with_name("large_steps.scm")):
+            for name, expected in LARGE_STEPS.items():
+                with self.subTest(name, program=program):
+                    outcome = self.command("sh", "-c", 'ulimit -v 262144 && exec "$@"',
+                                           "sh", *program, name)
+                    self.assert_prints(outcome, expected)
 
     def test_the_default_bound_is_named(self) -> None:
         self.write("main.scm", "(make-vector (expt 10 15))")

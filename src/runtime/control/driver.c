@@ -104,6 +104,7 @@ static bool collect_and_retry(void) {
 // Returns what to do next, which is no longer `reason` if memory has run out.
 static __attribute__((noinline)) Unwinding collect(Unwinding reason) {
   bool is_retry = smelt_has_retry();
+  if (!is_retry) smelt_trim_arguments();
   bool fits = is_retry ? collect_and_retry() : collect_watched();
   if (fits && !(is_retry && smelt.result == FAILED) && smelt_check_depth()) return reason;
   // Dropping the continuation, which the handler cannot return to, frees a runaway recursion.

@@ -70,6 +70,14 @@ static COLD value reject_call(value object, size_t count, Trail trail) {
   return smelt_raise_from(NO_TRAIL);
 }
 
+// Whether there is room for a list of the arguments, which is the most that a call makes of them.
+// If not, an error is recorded.
+INLINE bool can_gather_arguments(size_t count) {
+  if (LIKELY(count <= ARGUMENTS_AT_START) || smelt_has_room(count * 2 * sizeof(value))) return true;
+  smelt_fail_out_of_memory();
+  return false;
+}
+
 value smelt_match_arguments(value procedure) {
   size_t count = smelt.argument_count;
   value *arguments = smelt.arguments;
@@ -77,6 +85,7 @@ value smelt_match_arguments(value procedure) {
   procedure = choose_clause(procedure, count);
   if (!is_procedure(procedure) || arity_of(procedure) == ARITY_CASES)
     return reject_call(procedure, count, trail);
+  if (!can_gather_arguments(count)) return smelt_raise_from(trail);
   uint32_t arity = arity_of(procedure);
   if (!arity_allows(arity, count)) {
     if (!smelt_is_continuation(procedure)) return reject_call(procedure, count, trail);
@@ -138,15 +147,20 @@ void smelt_reserve_arguments(size_t count) {
   smelt.arguments = smelt_reallocate(smelt.arguments, smelt.argument_capacity * sizeof(value));
 }
 
+void smelt_trim_arguments(void) {
+  enum { KEPT_MAX = 1 << 17 };
+  if (LIKELY(smelt.argument_capacity <= KEPT_MAX)) return;
+  smelt.argument_count = smelt.argument_capacity = 0;
+  smelt_reserve_arguments(ARGUMENTS_AT_START);
+}
+
 static bool spread_many(value list) {
   int64_t length = smelt_proper_length(list);
   if (length < 0) {
     smelt_fail(cons(list, NIL), "apply: the last argument must be a list, got");
   } else if (length >= ARGUMENTS_MAX) {
     smelt_fail(NIL, "apply: more than %d arguments", ARGUMENTS_MAX - 1);
-  } else if (!smelt_has_room((size_t)length * 2 * sizeof(value))) { // for a list of them
-    smelt_fail_out_of_memory();
-  } else {
+  } else if (can_gather_arguments((size_t)length)) {
     smelt_reserve_arguments(smelt.argument_count = (size_t)length);
     for (value *argument = smelt.arguments; list != NIL; list = cdr(list)) *argument++ = car(list);
     return true;

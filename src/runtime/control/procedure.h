@@ -77,6 +77,8 @@ FOR_EACH_CALL(DEFINE_CALL)
 
 // Makes room in `smelt.arguments`, which may move. There is always room for ARGUMENTS_AT_START.
 void smelt_reserve_arguments(size_t count);
+// Gives back the room that a call with very many took. No arguments may be waiting there.
+void smelt_trim_arguments(void);
 
 // Calls with the first `smelt.argument_count` elements of `smelt.arguments`.
 value smelt_call_with_arguments(value procedure);

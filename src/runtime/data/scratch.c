@@ -11,11 +11,6 @@ static void *must_have(void *memory) {
   return memory;
 }
 
-// The last resort for a walk that cannot fail, such as that of `equal?`.
-static void require_within_bound(size_t bytes) {
-  if (bytes > smelt_heap.bound.bytes) smelt_exit_out_of_memory();
-}
-
 void *smelt_reallocate(void *memory, size_t bytes) {
   return must_have(realloc(memory, bytes ? bytes : 1));
 }
@@ -24,12 +19,22 @@ void *smelt_zeroed_array(size_t count, size_t item_bytes) {
   return must_have(calloc(count, item_bytes));
 }
 
+bool smelt_reserve_stack(ValueStack *stack, size_t more) {
+  while (stack->capacity - stack->count < more) {
+    bool is_first = stack->items == stack->first_items;
+    size_t capacity = stack->capacity * (is_first ? 16 : 2);
+    if (capacity * sizeof(value) > smelt_heap.bound.bytes) return false;
+    value *items = realloc(is_first ? NULL : stack->items, capacity * sizeof(value));
+    if (!items) return false;
+    if (is_first) memcpy(items, stack->first_items, sizeof stack->first_items);
+    stack->items = items;
+    stack->capacity = capacity;
+  }
+  return true;
+}
+
 void smelt_grow_stack(ValueStack *stack) {
-  bool is_first = stack->items == stack->first_items;
-  stack->capacity *= is_first ? 16 : 2;
-  require_within_bound(stack->capacity * sizeof(value));
-  stack->items = smelt_reallocate(is_first ? NULL : stack->items, stack->capacity * sizeof(value));
-  if (is_first) memcpy(stack->items, stack->first_items, sizeof stack->first_items);
+  if (!smelt_reserve_stack(stack, 1)) smelt_exit_out_of_memory();
 }
 
 void smelt_free_stack(ValueStack *stack) {
@@ -56,7 +61,8 @@ static void grow_table(ValueTable *table) {
   ValueTable old = *table;
   table->capacity =
       old.capacity == 0 ? 256 : old.capacity * (old.capacity < SMALL_CAPACITY ? 4 : 2);
-  require_within_bound(table->capacity * sizeof(Entry));
+  // This is the last resort for a walk that cannot fail, such as that of `equal?`.
+  if (table->capacity * sizeof(Entry) > smelt_heap.bound.bytes) smelt_exit_out_of_memory();
   table->entries = smelt_zeroed_array(table->capacity, sizeof(Entry));
   for (size_t i = 0; i < old.capacity; i++)
     if (old.entries[i].inverted_key)

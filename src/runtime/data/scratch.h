@@ -18,6 +18,9 @@ typedef struct {
   value first_items[STACK_FIRST_ITEMS];
 } ValueStack;
 
+// Makes room for this many more items. False if memory is short, which would end the program if a
+// push found it out.
+bool smelt_reserve_stack(ValueStack *stack, size_t more);
 void smelt_grow_stack(ValueStack *stack);
 void smelt_free_stack(ValueStack *stack);
 

@@ -4,7 +4,12 @@
 
 #include "runtime/system.h"
 
-enum { PART_COUNT = 3, SMALL_PAGED_BYTES = 2 * HUGE_PAGE };
+enum {
+  PART_COUNT = 3,
+  SMALL_PAGED_BYTES = 2 * HUGE_PAGE,
+  // The collector may copy a few words too many, so it reads and writes past the last object.
+  OVERSHOOT_BYTES = KILOBYTE,
+};
 
 static struct {
   uintptr_t start;
@@ -48,8 +53,9 @@ uintptr_t smelt_reserve_parts(size_t part_bytes, bool maps_on_demand) {
 }
 
 bool smelt_try_to_extend_part(uintptr_t end) {
-  size_t index = (end - 1 - parts.start) / parts.part_bytes;
-  size_t usable = parts.usable_bytes[index], wanted = round_to_huge_page(end - part_start(index));
+  size_t index = (end - parts.start) / parts.part_bytes;
+  size_t usable = parts.usable_bytes[index],
+         wanted = round_to_huge_page(end - part_start(index) + OVERSHOOT_BYTES);
   if (wanted <= usable) return true;
   if (parts.maps_on_demand) {
     uintptr_t address = part_start(index) + usable;
@@ -61,8 +67,7 @@ bool smelt_try_to_extend_part(uintptr_t end) {
 }
 
 void smelt_extend_part(const value *end) {
-  // The collector may copy a few words too many.
-  if (!smelt_try_to_extend_part((uintptr_t)end + KILOBYTE)) smelt_exit_out_of_memory();
+  if (!smelt_try_to_extend_part((uintptr_t)end)) smelt_exit_out_of_memory();
 }
 
 static void release(uintptr_t address, size_t bytes) {
@@ -74,7 +79,7 @@ static void release(uintptr_t address, size_t bytes) {
 
 void smelt_trim_part(const value *start, size_t kept) {
   size_t *usable = &parts.usable_bytes[((uintptr_t)start - parts.start) / parts.part_bytes];
-  kept = round_to_huge_page(kept);
+  if (kept > 0) kept = round_to_huge_page(kept + OVERSHOOT_BYTES);
   if (kept >= *usable) return;
   release((uintptr_t)start + kept, *usable - kept);
   *usable = kept;

@@ -100,21 +100,29 @@ void smelt_spoil(Range range) {
   if (smelt_heap.is_stressed) memset(range.start, 0xFF, range_bytes(range));
 }
 
+static size_t usual_nursery_bytes(void) {
+  return smaller(NURSERY_MAX, smelt_heap.bound.bytes / 16);
+}
+
+// Code may have gone past the limit, into pages that it is not likely to need again.
+static bool has_nursery_overrun(void) {
+  return range_bytes(nursery_in_use()) > usual_nursery_bytes() + HUGE_PAGE;
+}
+
 static void empty_nursery(void) {
   smelt_heap.remembered.count = 0;
   smelt_heap.has_forgotten_slots = false;
   smelt_heap.allocated_bytes += range_bytes(nursery_in_use());
-  // Code may have gone past the limit, into pages that it is not likely to need again.
-  size_t usual = smaller(NURSERY_MAX, smelt_heap.bound.bytes / 16);
-  bool has_overrun = range_bytes(nursery_in_use()) > usual + HUGE_PAGE;
-  smelt_trim_part(nursery_in_use().start,
-                  has_overrun ? usual : usual + smelt_heap.slack_bytes + HUGE_PAGE);
+  size_t spare = has_nursery_overrun() ? 0 : smelt_heap.slack_bytes + HUGE_PAGE;
+  smelt_trim_part(nursery_in_use().start, usual_nursery_bytes() + spare);
   heap_pointer = smelt.nursery_start;
 }
 
+// Under a limit on addresses, the system may refuse room for a copy that is within the bound.
 static bool can_copy_nursery(void) {
   size_t bytes = range_bytes(nursery_in_use());
-  return bytes <= smelt_heap.bound.bytes / 16 || smelt_fits_bound(bytes);
+  return (bytes <= smelt_heap.bound.bytes / 16 || smelt_fits_bound(bytes)) &&
+         smelt_try_to_extend_part((uintptr_t)smelt_heap.old.end + bytes);
 }
 
 static void collect_nursery(void) {
@@ -122,22 +130,26 @@ static void collect_nursery(void) {
     smelt_evacuate_nursery();
     smelt_spoil(nursery_in_use());
   } else {
+    smelt_trim_part(nursery_in_use().start, range_bytes(nursery_in_use()));
     smelt_promote_nursery();
   }
+  // The old space was made ready for the whole nursery, which may have been mostly garbage.
+  if (has_nursery_overrun()) smelt_trim_part(smelt_heap.old.start, range_bytes(smelt_heap.old));
   empty_nursery();
-}
-
-// Copying is quicker, but may need as much memory again. Under stress, both are tested.
-static bool should_compact(void) {
-  size_t movable = range_bytes(smelt_heap.old) + range_bytes(nursery_in_use());
-  return movable > smaller(COPIED_MAX, smelt_heap.bound.bytes / 4) || !smelt_fits_bound(movable) ||
-         (smelt_heap.is_stressed && smelt_heap.collections % 3 == 0);
 }
 
 static value *idle_old_space(void) {
   return (value *)((uintptr_t)smelt_heap.old.start < smelt.nursery_start
                        ? smelt.nursery_start + smelt.nursery_reserved
                        : smelt.nursery_start - smelt.nursery_reserved);
+}
+
+// Copying is quicker, but may need as much memory again. Under stress, both are tested.
+static bool should_compact(void) {
+  size_t movable = range_bytes(smelt_heap.old) + range_bytes(nursery_in_use());
+  return movable > smaller(COPIED_MAX, smelt_heap.bound.bytes / 4) || !smelt_fits_bound(movable) ||
+         (smelt_heap.is_stressed && smelt_heap.collections % 3 == 0) ||
+         !smelt_try_to_extend_part((uintptr_t)idle_old_space() + movable);
 }
 
 // Pages are usually kept to be used again. But most of them will not be, once the heap has shrunk.
@@ -154,6 +166,8 @@ static bool collect_fully(void) {
          kept = smaller(SMALL_HEAP, smelt_heap.bound.bytes / 16);
   if (should_compact()) {
     collect_nursery();
+    // The tables of the compaction may need the nursery's room.
+    smelt_trim_part(nursery_in_use().start, 0);
     smelt_compact(idle_old_space());
   } else {
     Range condemned = smelt_heap.old;

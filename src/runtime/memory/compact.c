@@ -158,11 +158,13 @@ static void move_all(Compaction compaction) {
   value *word = compaction.old.start, *copy = compaction.destination;
   for (value *start = word; start < compaction.old.end; start += STEP_WORDS) {
     Range step = {start, start + smaller(STEP_WORDS, (size_t)(compaction.old.end - start))};
-    // The last object of a step is less than a step long, and may overhang it.
+    // The last object of a step may overhang it, but by less than a step.
     smelt_extend_part(copy + 2 * (size_t)STEP_WORDS);
     while ((word = next_marked(&compaction, word, step.end)) < step.end) {
       size_t count = words_of(word);
       size_t raw = has_tag(*word, TAG_HEADER) ? 1 + header_extent(bits_of(*word)).raw : 0;
+      // `apply` and `read` can make a longer vector, whose slots are moved as if they were pairs.
+      if (UNLIKELY(count > STEP_WORDS)) count = raw + (count - raw) % 2;
       for (size_t index = 0; index < count; index++)
         copy[index] = index < raw ? word[index] : relocated(&compaction, word[index]);
       word += count;

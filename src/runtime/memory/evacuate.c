@@ -126,11 +126,8 @@ INLINE void scan_for_young(Evacuation *evacuation) {
   scan_range(evacuation, smelt_heap.old);
 }
 
-INLINE size_t nursery_words(void) { return range_bytes(nursery_in_use()) / sizeof(value); }
-
 void smelt_evacuate_nursery(void) {
   value *first_copy = smelt_heap.old.end;
-  smelt_extend_part(first_copy + nursery_words());
   Evacuation evacuation = {smelt.nursery_start, smelt.nursery_reserved, first_copy, false, false};
   scan_for_young(&evacuation);
   smelt_heap.old.end = scan_copies(&evacuation, first_copy);
@@ -166,7 +163,6 @@ void smelt_evacuate_all(value *destination) {
   uintptr_t old_start = (uintptr_t)smelt_heap.old.start;
   Evacuation evacuation = {old_start < smelt.nursery_start ? old_start : smelt.nursery_start,
                            2 * smelt.nursery_reserved, destination, true, false};
-  smelt_extend_part(destination + (smelt_heap.old.end - smelt_heap.old.start) + nursery_words());
   smelt_sort_fixed();
   scan_roots(&evacuation);
   // A program may have stored into a literal.

@@ -186,7 +186,8 @@ bool smelt_is_remembered(value *slot);
 
 void smelt_note_peak(size_t copied_bytes);
 
-// Copy what is alive. Afterwards the nursery is garbage.
+// Copy what is alive. The old space that takes the copies must have been extended as if everything
+// were alive. Afterwards the nursery is garbage.
 void smelt_evacuate_nursery(void);
 void smelt_evacuate_all(value *destination);
 // Moves the whole nursery, dead objects too, to the old space. Unlike copying, this needs no room.

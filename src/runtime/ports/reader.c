@@ -234,12 +234,17 @@ static value take_token(Reader *reader) {
   return deliver(reader, datum, locate(reader, datum, offset), offset);
 }
 
-enum { TOKENS_PER_CHECK = 4096 };
+// A token may take a kilobyte without asking, which the slack after the nursery has to cover.
+enum { TOKENS_PER_CHECK = 1024 };
 
-// For the stack, and for a pair for each element on it and each token until the next check.
-static bool has_room_to_go_on(const Reader *reader) {
-  size_t pairs = reader->stack.count - SLOTS_PER_FORM * reader->depth + TOKENS_PER_CHECK;
-  return smelt_has_room((2 * pairs + reader->stack.count / 2) * sizeof(value));
+// For the stack, and for all that closing the open forms will make: a pair for each element, and
+// two for each form, which may be an abbreviation. An element that refers to a label takes another
+// pair until it is patched.
+static bool has_room_to_go_on(Reader *reader) {
+  size_t elements = reader->stack.count - SLOTS_PER_FORM * reader->depth;
+  size_t pairs = (reader->labels.count > 0 ? 2 : 1) * elements + 2 * reader->depth;
+  return smelt_reserve_stack(&reader->stack, (size_t)SLOTS_PER_FORM * TOKENS_PER_CHECK) &&
+         smelt_has_room((2 * pairs + reader->stack.count / 2) * sizeof(value));
 }
 
 static value read_datum(Reader *reader, Port *port, const SourceReader *source) {
