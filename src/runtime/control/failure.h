@@ -35,9 +35,13 @@ COLD value smelt_fail_argument(const char *operation, int position, const char *
 
 COLD void smelt_fail_range(const char *operation, value start, value end, size_t length);
 
+INLINE bool is_range(value start, value end, size_t length) {
+  return index_value(start) <= index_value(end) && index_value(end) <= length;
+}
+
 // Whether the indices have start <= end <= length. If not, the error is recorded.
 INLINE bool check_range(const char *operation, value start, value end, size_t length) {
-  if (LIKELY(index_value(start) <= index_value(end) && index_value(end) <= length)) return true;
+  if (LIKELY(is_range(start, end, length))) return true;
   smelt_fail_range(operation, start, end, length);
   return false;
 }

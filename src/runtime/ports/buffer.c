@@ -16,7 +16,7 @@ static unsigned with_text(unsigned uses) {
   return uses | (uses & USES_BYTES) >> 1;
 }
 
-Port *smelt_begin_use(value object, PortUse use, const char *operation, int position) {
+bool smelt_prepare_port(value object, PortUse use, int position) {
   static const char *const descriptions[PORT_USE_COUNT] = {
       [READ_TEXT] = "an input port",
       [READ_BYTES] = "a binary input port",
@@ -25,37 +25,24 @@ Port *smelt_begin_use(value object, PortUse use, const char *operation, int posi
   };
   Port *port = port_state(object);
   if (!(with_text(port->uses | port->other_way.uses) & 1U << use)) {
-    smelt_fail_argument(operation, position, descriptions[use], object);
-    return NULL;
+    smelt_fail_argument(port->operation, position, descriptions[use], object);
+    return false;
   }
   if (port->is_closed) {
-    smelt_fail(cons(object, NIL), "%s: the port is closed", operation);
-    return NULL;
+    smelt_fail(cons(object, NIL), "%s: the port is closed", port->operation);
+    return false;
   }
-  port->operation = operation;
-  port->has_failed = false;
   if (!(with_text(port->uses) & 1U << use)) smelt_turn_around(port);
-  if (port->has_failed) return NULL;
-  if (1U << use & USES_OUTPUT) {
-    hold_termination();
-    port->mark = port_offset(port);
-  }
-  return port;
+  return !port->has_failed;
 }
 
-static void end_writing(Port *port) {
+void smelt_settle_output(Port *port) {
   if (port->has_failed && port->buffer)
     port->next = port->buffer + (port->mark > port->discarded ? port->mark - port->discarded : 0);
   if (port->flush_policy == FLUSH_ALWAYS ||
       (port->flush_policy == FLUSH_EACH_LINE && port->buffer &&
        memchr(port->buffer, '\n', port_used(port))))
     smelt_flush_descriptor(port);
-  release_termination();
-}
-
-value smelt_end_use(Port *port, value result) {
-  if (port->uses & USES_OUTPUT) end_writing(port);
-  return port->has_failed ? FAILED : result;
 }
 
 void smelt_fail_for_room(Port *port) {

@@ -1,25 +1,20 @@
 // A port's buffer, for the code that implements port operations. An operation has this shape:
 //
-//   Port *port = smelt_begin_use(object, WRITE_TEXT, "display", 2);
+//   Port *port = begin_port_use(object, WRITE_TEXT, "display", 2);
 //   if (!port) return FAILED;
 //   ... any number of puts, or of fills ...
-//   return smelt_end_use(port, UNSPECIFIED);
+//   return end_port_use(port, UNSPECIFIED);
 //
 // A step that fails records the error and sets `has_failed`. Later steps then do no harm, as puts
 // are dropped and fills find nothing, so only the end of the operation needs to check.
 //
-// An operation that writes must reach `smelt_end_use`. If it has failed, that takes back what it
+// An operation that writes must reach `end_port_use`. If it has failed, that takes back what it
 // has put in the buffer. One that reads consumes nothing until it is sure to succeed.
 #ifndef SMELT_RUNTIME_PORTS_BUFFER_H
 #define SMELT_RUNTIME_PORTS_BUFFER_H
 
 #include "runtime/ports/port.h"
-
-// NULL, with an error recorded, unless the port is open and allows the use. `position` is that of
-// the port among the operation's arguments.
-Port *smelt_begin_use(value object, PortUse use, const char *operation, int position);
-// Flushes as the port's policy asks. Returns `result`, or FAILED if any step failed.
-value smelt_end_use(Port *port, value result);
+#include "runtime/ports/termination.h"
 
 // Fails the operation for lack of memory.
 COLD void smelt_fail_for_room(Port *port);
@@ -44,9 +39,37 @@ INLINE size_t port_used(const Port *port) { return (size_t)(port->next - port->b
 // How many bytes have been read or written.
 INLINE size_t port_offset(const Port *port) { return port->discarded + port_used(port); }
 
+// The rare parts of the two functions that follow.
+bool smelt_prepare_port(value object, PortUse use, int position);
+void smelt_settle_output(Port *port);
+
+// NULL, with an error recorded, unless the port is open and allows the use. `position` is that of
+// the port among the operation's arguments.
+INLINE Port *begin_port_use(value object, PortUse use, const char *operation, int position) {
+  Port *port = port_state(object);
+  port->operation = operation;
+  port->has_failed = false;
+  if (!port_is_ready_for(port, use) && !smelt_prepare_port(object, use, position)) return NULL;
+  if (1U << use & USES_OUTPUT) {
+    hold_termination();
+    port->mark = port_offset(port);
+  }
+  return port;
+}
+
+// Flushes as the port's policy asks. Returns `result`, or FAILED if any step failed.
+INLINE value end_port_use(Port *port, value result) {
+  if (port->uses & USES_OUTPUT) {
+    if (UNLIKELY(port->has_failed || port->flush_policy != FLUSH_WHEN_FULL))
+      smelt_settle_output(port);
+    release_termination();
+  }
+  return port->has_failed ? FAILED : result;
+}
+
 // Input (input.c). The port must not be wide.
 
-// Like `smelt_begin_use`, but for a port of any form. It skips a byte-order mark at the start.
+// Like `begin_port_use`, but for a port of any form. It skips a byte-order mark at the start.
 Port *smelt_begin_reading_text(value object, const char *operation, int position);
 
 // Adds to the unread input, which may move. Returns false at the end of the file, or on failure.
@@ -93,6 +116,10 @@ bool smelt_find_place(Port *port, size_t offset);
 void smelt_put_bytes(Port *port, const void *bytes, size_t length);
 void smelt_put_code(Port *port, uint32_t code);
 void smelt_put_string(Port *port, value string, size_t start, size_t end);
+
+// The whole of an operation that writes text, if the text is ASCII and the buffer has room for it.
+// Otherwise it does nothing, and returns false.
+bool smelt_write_ascii(Port *port, value string, size_t start, size_t end);
 
 INLINE void port_put_byte(Port *port, uint8_t byte) {
   if (LIKELY(port->next != port->end && port->form != TEXT_WIDE))

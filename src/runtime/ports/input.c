@@ -58,7 +58,7 @@ static void skip_byte_order_mark(Port *port) {
 }
 
 Port *smelt_begin_reading_text(value object, const char *operation, int position) {
-  Port *port = smelt_begin_use(object, READ_TEXT, operation, position);
+  Port *port = begin_port_use(object, READ_TEXT, operation, position);
   if (port) skip_byte_order_mark(port);
   return port;
 }
@@ -98,7 +98,7 @@ static __attribute__((noinline)) value next_char_with_care(value object, const c
   size_t length;
   int code = smelt_port_char_ahead(port, 0, &length);
   if (code == NO_MORE_INPUT)
-    return smelt_end_use(port, consume ? port_take_end_of_file(port) : EOF_OBJECT);
+    return end_port_use(port, consume ? port_take_end_of_file(port) : EOF_OBJECT);
   if (code == ILL_FORMED_INPUT)
     return smelt_fail_ill_formed(port, port_offset(port), consume ? length : 0);
   if (consume) port->next += length;
@@ -131,11 +131,11 @@ value smelt_read_char(value port) { return next_char(port, "read-char", true); }
 value smelt_peek_char(value port) { return next_char(port, "peek-char", false); }
 
 static value next_byte(value object, const char *operation, bool consume) {
-  Port *port = smelt_begin_use(object, READ_BYTES, operation, 1);
+  Port *port = begin_port_use(object, READ_BYTES, operation, 1);
   if (!port) return FAILED;
   int byte = port_byte_ahead(port, 0);
   if (byte == NO_MORE_INPUT)
-    return smelt_end_use(port, consume ? port_take_end_of_file(port) : EOF_OBJECT);
+    return end_port_use(port, consume ? port_take_end_of_file(port) : EOF_OBJECT);
   if (consume) port->next++;
   return make_fixnum(byte);
 }
@@ -156,13 +156,13 @@ static bool holds_whole_item(Port *port, PortUse use) {
 }
 
 static value is_ready(value object, PortUse use, const char *operation) {
-  Port *port = smelt_begin_use(object, use, operation, 1);
+  Port *port = begin_port_use(object, use, operation, 1);
   if (!port) return FAILED;
   while (port->descriptor != NO_DESCRIPTOR && !port->is_at_end && !holds_whole_item(port, use)) {
     if (!smelt_descriptor_has_input(port)) return FALSE;
     if (!smelt_fill_port(port)) break;
   }
-  return smelt_end_use(port, TRUE);
+  return end_port_use(port, TRUE);
 }
 
 value smelt_char_ready(value port) { return is_ready(port, READ_TEXT, "char-ready?"); }
@@ -205,13 +205,13 @@ value smelt_read_line(value port) {
   if (state->form == TEXT_WIDE) return smelt_read_wide_line(state);
   size_t length = measure_line(state);
   size_t line_end = port_line_end_ahead(state, length);
-  if (length + line_end == 0) return smelt_end_use(state, port_take_end_of_file(state));
+  if (length + line_end == 0) return end_port_use(state, port_take_end_of_file(state));
   return take_string(state, length, line_end);
 }
 
 value smelt_read_string(value count, value port) {
   // Looking for a byte-order mark would wait for input that is not wanted.
-  Port *state = index_value(count) == 0 ? smelt_begin_use(port, READ_TEXT, "read-string", 2)
+  Port *state = index_value(count) == 0 ? begin_port_use(port, READ_TEXT, "read-string", 2)
                                         : smelt_begin_reading_text(port, "read-string", 2);
   if (!state) return FAILED;
   if (state->form == TEXT_WIDE) return smelt_read_wide_string(state, index_value(count));
@@ -219,7 +219,7 @@ value smelt_read_string(value count, value port) {
   for (size_t found = 0; found < index_value(count);) {
     int code = port_byte_ahead(state, length);
     if (code == NO_MORE_INPUT) {
-      if (length == 0) return smelt_end_use(state, port_take_end_of_file(state));
+      if (length == 0) return end_port_use(state, port_take_end_of_file(state));
       break;
     }
     size_t char_length = 1;
@@ -232,7 +232,7 @@ value smelt_read_string(value count, value port) {
 }
 
 value smelt_read_bytevector(value count, value port) {
-  Port *state = smelt_begin_use(port, READ_BYTES, "read-bytevector", 2);
+  Port *state = begin_port_use(port, READ_BYTES, "read-bytevector", 2);
   if (!state) return FAILED;
   size_t length = index_value(count);
   while (port_available(state) < length && smelt_fill_port(state)) {
@@ -248,7 +248,7 @@ value smelt_read_bytevector(value count, value port) {
 }
 
 value smelt_read_bytevector_into(value bytevector, value port, value start, value end) {
-  Port *state = smelt_begin_use(port, READ_BYTES, "read-bytevector!", 2);
+  Port *state = begin_port_use(port, READ_BYTES, "read-bytevector!", 2);
   if (!state || !check_range(state->operation, start, end, object_length(bytevector)))
     return FAILED;
   size_t wanted = index_value(end) - index_value(start), taken = 0;
@@ -258,6 +258,6 @@ value smelt_read_bytevector_into(value bytevector, value port, value start, valu
     state->next += count;
     taken += count;
   }
-  return smelt_end_use(state,
-                       taken == 0 && wanted > 0 ? port_take_end_of_file(state) : make_index(taken));
+  return end_port_use(state,
+                      taken == 0 && wanted > 0 ? port_take_end_of_file(state) : make_index(taken));
 }

@@ -83,10 +83,10 @@ static __attribute__((noinline)) value write_code(uint32_t code, value port) {
     state->next += u8_uctomb(state->next, code, UTF8_BYTES_MAX);
     return UNSPECIFIED;
   }
-  state = smelt_begin_use(port, WRITE_TEXT, "write-char", 2);
+  state = begin_port_use(port, WRITE_TEXT, "write-char", 2);
   if (!state) return FAILED;
   smelt_put_code(state, code);
-  return smelt_end_use(state, UNSPECIFIED);
+  return end_port_use(state, UNSPECIFIED);
 }
 
 value smelt_write_char(value character, value port) {
@@ -97,43 +97,58 @@ value smelt_write_char(value character, value port) {
 }
 
 value smelt_write_u8(value byte, value port) {
-  Port *state = smelt_begin_use(port, WRITE_BYTES, "write-u8", 2);
+  Port *state = begin_port_use(port, WRITE_BYTES, "write-u8", 2);
   if (!state) return FAILED;
   port_put_byte(state, (uint8_t)index_value(byte));
-  return smelt_end_use(state, UNSPECIFIED);
+  return end_port_use(state, UNSPECIFIED);
 }
 
 value smelt_newline(value port) {
   if (port_is_ready_for(port_state(port), WRITE_TEXT))
     return port_store_byte(port_state(port), '\n');
-  Port *state = smelt_begin_use(port, WRITE_TEXT, "newline", 1);
+  Port *state = begin_port_use(port, WRITE_TEXT, "newline", 1);
   if (!state) return FAILED;
   port_put_byte(state, '\n');
-  return smelt_end_use(state, UNSPECIFIED);
+  return end_port_use(state, UNSPECIFIED);
+}
+
+// The text enters the buffer by a single store, so termination need not be held back.
+bool smelt_write_ascii(Port *port, value string, size_t start, size_t end) {
+  size_t length = end - start;
+  if (!port_is_ready_for(port, WRITE_TEXT) || length > port_available(port) ||
+      !smelt_is_ascii_range(string, start, end))
+    return false;
+  memcpy(port->next, narrow_chars(string) + start, length);
+  __atomic_signal_fence(__ATOMIC_RELEASE);
+  port->next += length;
+  return true;
 }
 
 value smelt_write_string(value string, value port, value start, value end) {
-  Port *state = smelt_begin_use(port, WRITE_TEXT, "write-string", 2);
+  if (is_range(start, end, object_length(string)) &&
+      smelt_write_ascii(port_state(port), string, index_value(start), index_value(end)))
+    return UNSPECIFIED;
+  Port *state = begin_port_use(port, WRITE_TEXT, "write-string", 2);
   if (!state) return FAILED;
   if (!check_range(state->operation, start, end, object_length(string)))
-    return smelt_end_use(state, FAILED);
+    return end_port_use(state, FAILED);
   smelt_put_string(state, string, index_value(start), index_value(end));
-  return smelt_end_use(state, UNSPECIFIED);
+  return end_port_use(state, UNSPECIFIED);
 }
 
 value smelt_write_bytevector(value bytevector, value port, value start, value end) {
-  Port *state = smelt_begin_use(port, WRITE_BYTES, "write-bytevector", 2);
+  Port *state = begin_port_use(port, WRITE_BYTES, "write-bytevector", 2);
   if (!state) return FAILED;
   if (!check_range(state->operation, start, end, object_length(bytevector)))
-    return smelt_end_use(state, FAILED);
+    return end_port_use(state, FAILED);
   smelt_put_bytes(state, bytevector_bytes(bytevector) + index_value(start),
                   index_value(end) - index_value(start));
-  return smelt_end_use(state, UNSPECIFIED);
+  return end_port_use(state, UNSPECIFIED);
 }
 
 value smelt_flush_output_port(value port) {
-  Port *state = smelt_begin_use(port, WRITE_TEXT, "flush-output-port", 1);
+  Port *state = begin_port_use(port, WRITE_TEXT, "flush-output-port", 1);
   if (!state) return FAILED;
   if (state->descriptor != NO_DESCRIPTOR) smelt_flush_descriptor(state);
-  return smelt_end_use(state, UNSPECIFIED);
+  return end_port_use(state, UNSPECIFIED);
 }

@@ -371,13 +371,15 @@ char *smelt_print_to_c(value object, PrintStyle style) {
 }
 
 static value print_to_port(const char *operation, value object, value target, PrintStyle style) {
-  Port *port = smelt_begin_use(target, WRITE_TEXT, operation, 2);
+  Port *port = begin_port_use(target, WRITE_TEXT, operation, 2);
   if (!port) return FAILED;
   print(port, object, style, SIZE_MAX);
-  return smelt_end_use(port, UNSPECIFIED);
+  return end_port_use(port, UNSPECIFIED);
 }
 
 value smelt_display(value object, value port) {
+  if (is_string(object) && smelt_write_ascii(port_state(port), object, 0, object_length(object)))
+    return UNSPECIFIED;
   return print_to_port("display", object, port, PRINT_DISPLAY);
 }
 

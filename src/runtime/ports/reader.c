@@ -287,7 +287,7 @@ value smelt_read(value port) {
   if (state->form == TEXT_WIDE) smelt_encode_port(state);
   Reader reader;
   state->keeps_from_mark = true;
-  value result = smelt_end_use(state, read_datum(&reader, state, NULL));
+  value result = end_port_use(state, read_datum(&reader, state, NULL));
   state->keeps_from_mark = false;
   size_t fault = reader.lexer.ill_formed_offset;
   if (result == FAILED && !is_read_error(smelt_take_failure()))

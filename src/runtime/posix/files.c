@@ -48,10 +48,10 @@ value smelt_port_descriptor(value port) {
 }
 
 value smelt_unread_port(value port, value operation) {
-  Port *state = smelt_begin_use(port, READ_TEXT, smelt_symbol_name(operation).bytes, 2);
+  Port *state = begin_port_use(port, READ_TEXT, smelt_symbol_name(operation).bytes, 2);
   if (!state) return FAILED;
   smelt_give_back_input(state);
-  return smelt_end_use(state, UNSPECIFIED);
+  return end_port_use(state, UNSPECIFIED);
 }
 
 value smelt_file_status(value file, value follows_links) {
