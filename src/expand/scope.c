@@ -98,12 +98,20 @@ bool is_empty_export(const Binding *binding) {
   return binding && binding->kind == BINDING_VARIABLE && binding->variable->is_only_mentioned;
 }
 
-static const Binding *real_binding(Name *name, const Scope *scope) {
-  const Binding *binding = resolve_name(name, scope).binding;
-  return is_empty_export(binding) ? NULL : binding;
+static bool is_free(Meaning meaning) {
+  return !meaning.binding || is_empty_export(meaning.binding);
 }
 
+static const Binding *real_binding(Meaning meaning) {
+  if (!meaning.binding) return find_in_classic(meaning.outermost, meaning.name, true);
+  return is_free(meaning) ? NULL : meaning.binding;
+}
+
+// Nobody has asked for the names of (smelt classic), so they must not spoil a library's literals.
 bool mean_the_same(Name *left, const Scope *left_scope, Name *right, const Scope *right_scope) {
-  const Binding *binding = real_binding(left, left_scope);
-  return binding == real_binding(right, right_scope) && (binding || left->symbol == right->symbol);
+  Meaning first = resolve_without_classic(left, left_scope);
+  Meaning second = resolve_without_classic(right, right_scope);
+  if (left->symbol == right->symbol && is_free(first) && is_free(second)) return true;
+  const Binding *binding = real_binding(first);
+  return binding && binding == real_binding(second);
 }

@@ -116,6 +116,7 @@ Binding *binding_of(const Syntax *syntax, const Scope *scope);
 bool is_empty_export(const Binding *binding);
 
 // `free-identifier=?`: they have the same binding, or neither has one and they are spelled alike.
+// For the second, a binding that comes only from (smelt classic) does not count.
 bool mean_the_same(Name *left, const Scope *left_scope, Name *right, const Scope *right_scope);
 
 #endif
