@@ -1,5 +1,6 @@
 // Built-in definitions are expanded only when a program uses them, so a misspelled name in one
 // could otherwise lie unseen. This loads every built-in library and expands all that it defines.
+#include "eval/unit.h"
 #include "expand/built_in_files.h"
 #include "expand/library.h"
 #include "runtime/memory/heap.h"
@@ -23,7 +24,8 @@ static void expand_library_file(void *context) {
 // The number of definitions, or 0 after an error.
 static size_t expand_everything(bool is_thorough) {
   static Arena arena;
-  Check check = {.expander = {.pool.arena = &arena, .is_thorough = is_thorough}};
+  Check check = {
+      .expander = {.pool.arena = &arena, .compile_unit = compile_unit, .is_thorough = is_thorough}};
   for (const BuiltInFile *file = built_in_files; file->path; file++) {
     const char *suffix = strrchr(file->path, '.');
     if (!suffix || strcmp(suffix, ".sld") != 0) continue;

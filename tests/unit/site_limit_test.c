@@ -14,7 +14,8 @@ int main(void) {
   emitter.sites.items = NEW_ARRAY(&arena, SiteEntry, INTERPRETED_SITE);
   emitter.sites.capacity = INTERPRETED_SITE;
   emitter.sites.count = INTERPRETED_SITE - 1;
-  Writer writer = {.emitter = &emitter};
+  Writer writer = {.emitter = &emitter, .table.label = "numbers"};
+  PUSH(&arena, writer.table.numbers, 1);
   Diagnostic diagnostic;
   bool is_right = catch_syntax_error(add_one, &writer, &diagnostic) &&
                   !catch_syntax_error(add_one, &writer, &diagnostic) &&
