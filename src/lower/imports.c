@@ -20,7 +20,7 @@ bool can_trust_imports(const Lowering *lowering) {
 }
 
 // Goes on where none of the names has been redefined, and returns the block for the rare case that
-// one may have been. That is laid out first, so the usual way need not jump over it to go on.
+// one may have been. The test costs nothing until then (vm/guards.c).
 static Block *test_bits(Lowering *lowering, uint64_t bits, const Origin *origin) {
   Node *test = add_primitive(lowering, PRIMITIVE_smelt_any_replaced, origin,
                              NODES(constant_node(lowering->program, make_index(bits))));

@@ -28,10 +28,10 @@ static void encode_operand(Assembler *assembler, char letter, Operand operand) {
   memcpy(extend(assembler->arena, &assembler->code, bytes), &operand.number, bytes);
 }
 
-// Takes the operands from `first` on.
-static void emit_from(Assembler *assembler, Opcode opcode, size_t first) {
+void emit_from(Assembler *assembler, Opcode opcode, size_t first) {
+  Guard guard = take_guard(assembler, opcode);
   PUSH(assembler->arena, assembler->instructions,
-       (Instruction){assembler->code.count, opcode, NULL});
+       (Instruction){assembler->code.count, opcode, NULL, guard});
   extend(assembler->arena, &assembler->code, sizeof(Handler));
   const Operand *next = assembler->operands.items + first;
   for (const char *letter = opcode_descriptions[opcode].operands; *letter; letter++) {
@@ -131,7 +131,8 @@ static bool starts_with(const Instruction *first, size_t count, const Superinstr
   if (fused->length > count) return false;
   for (size_t index = 1; index < fused->length; index++)
     if (first[index].opcode != fused->opcodes[index]) return false;
-  return true;
+  // The patch that takes it apart would undo that of its own guard.
+  return !first->guard.bits || !guards_passed_by(first, fused);
 }
 
 void fuse_instructions(Assembler *assembler) {

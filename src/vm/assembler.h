@@ -29,10 +29,17 @@ typedef struct {
   Operand operand;
 } Fixup;
 
+// See guards.c.
+typedef struct {
+  uint64_t bits; // of its names, or 0 if there is no guard
+  const Block *otherwise;
+} Guard;
+
 typedef struct {
   size_t offset;
   Opcode opcode;
   const Superinstruction *fused; // the one that starts here, or NULL
+  Guard guard;                   // the one that comes just before it
 } Instruction;
 
 typedef ARRAY(uint8_t) ByteArray;
@@ -69,6 +76,7 @@ typedef struct {
   Operands literals; // the values that the routine refers to
   Map literal_indices;
   Operands operands; // of the instruction to come
+  Guard next_guard;  // likewise
 
   Routine *routine;
   value procedure; // for LINK_CLOSED, once it is needed
@@ -98,6 +106,8 @@ static inline bool is_immediate(const Node *node) {
 }
 
 // These may be used while another instruction's operands are being added.
+void emit_from(Assembler *assembler, Opcode opcode,
+               size_t first); // takes the operands from `first`
 void emit_move(Assembler *assembler, unsigned to, unsigned from);
 void emit_constant(Assembler *assembler, unsigned to, const Node *node);
 
@@ -123,6 +133,19 @@ void emit_branch(Assembler *assembler, const Node *test, bool is_fused, bool sen
 
 // exits.c
 void emit_function(Assembler *assembler);
+// Whether the block's test is its last operation, and needs no register.
+bool has_fused_test(const Block *block);
+
+// guards.c
+// The bits of the guard that ends the block, or 0 if there is none that can be left out.
+uint64_t guarded_bits(const Block *block);
+// Puts a guard before the next instruction, which takes it.
+void add_guard(Assembler *assembler, uint64_t bits, const Block *otherwise);
+Guard take_guard(Assembler *assembler, Opcode opcode);
+// The bits of the guards between the parts of a superinstruction.
+uint64_t guards_passed_by(const Instruction *first, const Superinstruction *fused);
+// Has a linked routine patched when its guards stop holding. False for want of memory.
+bool register_guards(const Assembler *assembler);
 
 // compile.c: finds the global a slot, and keeps that alive.
 void use_global(Assembler *assembler, const Global *global);

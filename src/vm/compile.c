@@ -133,8 +133,10 @@ static value make_routines(Unit *unit) {
     emit_function(assembler);
     if (unit->has_failed || is_too_large(assembler) || !allocate_routine(assembler)) return FAILED;
   }
-  for (size_t index = 0; index < functions.count; index++)
+  for (size_t index = 0; index < functions.count; index++) {
     link_routine(assemblers, &assemblers[index]);
+    if (!register_guards(&assemblers[index])) return smelt_fail_out_of_memory();
+  }
   for (size_t index = 0; unit->options.listing && index < functions.count; index++)
     disassemble(assemblers, index, unit->options.listing);
   return linked_value(assemblers, (Operand){unit->program->start->index, LINK_CLOSED});

@@ -4,7 +4,8 @@
 //        0  when_smelt_equal_numbers_RI   r0 0 ->60
 //       22  smelt_subtract_RI +2          r0= r0 1
 //
-// `+2` marks a superinstruction, which also runs the next two.
+// `+2` marks a superinstruction, which also runs the next two. A line `guard ->N` is no
+// instruction, but says where the next one will be made to jump (guards.c).
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -105,6 +106,9 @@ void disassemble(const Assembler *assemblers, size_t index, FILE *output) {
   FOR_EACH (instruction, assembler->instructions) {
     enum { OPERANDS_COLUMN = 42 };
     const OpcodeDescription *description = &opcode_descriptions[instruction.opcode];
+    if (instruction.guard.bits)
+      fprintf(output, "%8s  guard ->%zu\n", "",
+              assembler->block_offsets[instruction.guard.otherwise->index]);
     int column = fprintf(output, "%8zu  %s", instruction.offset, description->name);
     if (instruction.fused) column += fprintf(output, " +%u", instruction.fused->length - 1);
     fprintf(output, "%*s", column < OPERANDS_COLUMN ? OPERANDS_COLUMN - column : 0, "");

@@ -28,8 +28,7 @@ static void emit_return(Assembler *assembler, const Node *result) {
 
 // Branches.
 
-// The test is the last operation of the block, and needs no register.
-static bool has_fused_test(const Block *block) {
+bool has_fused_test(const Block *block) {
   if (block->exit->op != OP_BRANCH || !block->body.count) return false;
   const Node *test = block->exit->operands.items[0];
   return LAST(block->body) == test && test->uses == 1 && can_branch_on(test);
@@ -115,11 +114,28 @@ static void emit_moves(Assembler *assembler, Nodes arguments, Nodes parameters) 
       emit_constant(assembler, register_of(assembler, parameters.items[argument_index]), argument);
 }
 
+static bool only_tests(const Block *block) {
+  return block->exit->op == OP_BRANCH && block->body.count == has_fused_test(block);
+}
+
+static void emit_guard(Assembler *assembler, const Block *block) {
+  add_guard(assembler, guarded_bits(block), destination(assembler, block->targets.items[0]));
+}
+
+// Where control goes on while the guard that ends the block holds.
+static const Block *after_guard(const Assembler *assembler, const Block *block) {
+  return destination(assembler, block->targets.items[1]);
+}
+
 static void emit_back_edge(Assembler *assembler, const Block *block, const Block *next) {
   const Block *head = block->targets.items[0];
   add_pause(assembler, block->exit->origin, head, NULL);
   emit(assembler, OPCODE_poll);
-  if (head->exit->op != OP_BRANCH || head->body.count > has_fused_test(head)) {
+  if (only_tests(head) && guarded_bits(head) && only_tests(after_guard(assembler, head))) {
+    emit_guard(assembler, head);
+    head = after_guard(assembler, head);
+  }
+  if (!only_tests(head) || guarded_bits(head)) {
     emit_goto(assembler, head, NULL);
     return;
   }
@@ -229,14 +245,41 @@ static void emit_call(Assembler *assembler, const Block *block, const Block *nex
 
 // Layout.
 
+// The instruction after a guard must be the guard's alone. If other code goes to that block too, as
+// the slow way does when it finds the name unchanged, the guard gets a copy if the block is small.
+static bool owns_target(const Assembler *assembler, const Block *guard) {
+  const Block *target = guard->targets.items[1];
+  return after_guard(assembler, guard) == target && target->predecessors.count == 1;
+}
+
+static bool copies_target(const Assembler *assembler, const Block *guard) {
+  enum { COPIED_OPERATIONS_MAX = 8 };
+  const Block *target = after_guard(assembler, guard);
+  return !owns_target(assembler, guard) && target->body.count <= COPIED_OPERATIONS_MAX &&
+         target->exit->op != OP_SWITCH && !guarded_bits(target);
+}
+
+static void emit_block(Assembler *assembler, const Block *block, const Block *next);
+
+static void emit_guarded(Assembler *assembler, const Block *guard, const Block *next) {
+  emit_guard(assembler, guard);
+  if (copies_target(assembler, guard))
+    emit_block(assembler, after_guard(assembler, guard), next);
+  else
+    emit_goto(assembler, guard->targets.items[1], owns_target(assembler, guard) ? next : NULL);
+}
+
 static void emit_block(Assembler *assembler, const Block *block, const Block *next) {
-  assembler->block_offsets[block->index] = assembler->code.count;
   emit_operations(assembler,
                   (Nodes){block->body.items, block->body.count - has_fused_test(block), 0});
   switch (block->exit->op) {
   case OP_JUMP: emit_jump(assembler, block, next); break;
   case OP_BRANCH:
-    emit_two_ways(assembler, block, destination(assembler, block->targets.items[0]) == next, next);
+    if (guarded_bits(block))
+      emit_guarded(assembler, block, next);
+    else
+      emit_two_ways(assembler, block, destination(assembler, block->targets.items[0]) == next,
+                    next);
     break;
   case OP_SWITCH: emit_switch(assembler, block); break;
   case OP_CALL: emit_call(assembler, block, next); break;
@@ -293,6 +336,26 @@ static bool only_jumps(const Assembler *assembler, const Block *block) {
   return !goes_back(block, target) && block != block->function->entry;
 }
 
+// The blocks that are needed only once a guard has failed come last, out of the way of the others.
+static Blocks lay_out_blocks(const Assembler *assembler) {
+  Blocks blocks = assembler->function->blocks, layout = {0};
+  bool *is_usual = NEW_ARRAY(assembler->arena, bool, blocks.count);
+  is_usual[assembler->function->entry->index] = true;
+  FOR_EACH (block, blocks) {
+    if (!is_usual[block->index]) continue;
+    PUSH(assembler->arena, layout, block);
+    bool is_guard = guarded_bits(block), copies = is_guard && copies_target(assembler, block);
+    const Block *last = copies ? after_guard(assembler, block) : block;
+    FOR_EACH (target, last->targets)
+      if (!goes_back(last, target) && (!is_guard || copies || target_index == 1))
+        is_usual[destination(assembler, target)->index] = true;
+  }
+  FOR_EACH (block, blocks)
+    if (!is_usual[block->index] && destination(assembler, block) == block)
+      PUSH(assembler->arena, layout, block);
+  return layout;
+}
+
 void emit_function(Assembler *assembler) {
   Function *function = assembler->function;
   split_back_edges(assembler->unit->program, function);
@@ -311,11 +374,10 @@ void emit_function(Assembler *assembler) {
   }
 
   make_pause(assembler, NULL, function->entry, NULL, 0);
-  const Block *pending = NULL;
-  FOR_EACH (block, blocks) {
-    if (destination(assembler, block) != block) continue;
-    if (pending) emit_block(assembler, pending, block);
-    pending = block;
+  Blocks layout = lay_out_blocks(assembler);
+  FOR_EACH (block, layout) {
+    assembler->block_offsets[block->index] = assembler->code.count;
+    emit_block(assembler, block,
+               block_index + 1 < layout.count ? layout.items[block_index + 1] : NULL);
   }
-  if (pending) emit_block(assembler, pending, NULL);
 }

@@ -16,6 +16,7 @@
 //   prepare.c, compile.c         the passes; then from IR to linked routines
 //   registers.c                  register allocation
 //   operations.c, exits.c        choosing instructions; assembler.c encodes them
+//   guards.c                     the tests that are left out until a name is redefined
 //   execute.c                    dispatch; steps.h and fast_paths.h say what instructions do
 //   machine.c                    calls to and from C, unwinding and resuming
 #ifndef SMELT_VM_VM_H

@@ -3,6 +3,7 @@
 #include "runtime/bodies.h"
 #include "runtime/control/interrupt.h"
 #include "runtime/control/unwind.h"
+#include "runtime/control/watch.h"
 #include "runtime/memory/spaces.h"
 #include "vm/vm.h"
 
@@ -23,17 +24,20 @@ static value *find_global(void *context __attribute__((unused)), const Global *g
   return global->name == smelt_symbol("shared") ? shared : NULL;
 }
 
-static value run(const char *text) {
+static value compile(const char *text, FILE *listing) {
   Arena arena = {0};
   const char *error = NULL;
   Program *program = read_program(&arena, text, &error);
   require(program, error);
   program->is_open = true;
   value start = smelt_compile_bytecode(
-      program, (BytecodeOptions){.find_global = find_global, .skips_simplifying = true});
+      program,
+      (BytecodeOptions){.find_global = find_global, .skips_simplifying = true, .listing = listing});
   arena_free(&arena);
-  return smelt_run(start, 0, NULL);
+  return start;
 }
+
+static value run(const char *text) { return smelt_run(compile(text, NULL), 0, NULL); }
 
 static bool prints_as(value object, const char *expected) {
   char *text = smelt_print_to_c(object, PRINT_WRITE);
@@ -82,6 +86,40 @@ static void test_tail_calls_between_engines(void) {
   require(prints_as(result, "done"), "tail calls through C need no more stack than there is");
 }
 
+// The guard is between two loads, which share a dispatch.
+static const char guarded[] =
+    "(function start.1 (block b1 () (first.2 load @shared.3) (test.4 %any-replaced? '2)"
+    "    (branch test.4 b2 b3))"
+    "  (block b2 () (return 'replaced))"
+    "  (block b3 () (second.5 load @shared.3) (both.6 cons first.2 second.5) (return both.6)))";
+
+static bool is_listed(const char *text, const char *word) {
+  char *listing = NULL;
+  size_t length = 0;
+  FILE *output = open_memstream(&listing, &length);
+  compile(text, output);
+  fclose(output);
+  bool is_found = strstr(listing, word);
+  free(listing);
+  return is_found;
+}
+
+static void test_guards(void) {
+  *shared = make_fixnum(0);
+  require(!is_listed(guarded, "any_replaced"), "a guard has no instruction");
+  require(is_listed(guarded, "load +1"), "a superinstruction runs past a guard");
+  value *early = smelt_hold(compile(guarded, NULL));
+  // The code that was only listed is freed, and must not be patched.
+  smelt_request_full_collection();
+  smelt_note_replaced(1);
+  require(prints_as(smelt_run(*early, 0, NULL), "(0 . 0)"), "another name changes nothing");
+  smelt_note_replaced(2);
+  require(prints_as(smelt_run(*early, 0, NULL), "replaced"), "its own name patches the code");
+  require(is_listed(guarded, "any_replaced"), "a guard that fails already is an instruction");
+  require(prints_as(run(guarded), "replaced"), "that instruction is obeyed");
+  smelt_release(early);
+}
+
 static void handle_alarm(int number __attribute__((unused))) { smelt_interrupt(); }
 
 static void test_interrupt(const char *endless) {
@@ -99,6 +137,7 @@ int main(void) {
   test_supplied_globals();
   test_freeing();
   test_tail_calls_between_engines();
+  test_guards();
   test_interrupt("(function start.1 (block b1 () (jump b2)) (block b2 () (jump b2)))");
   test_interrupt("(function start.1 (block b1 () (call-direct start.1 start.1)))");
   return EXIT_SUCCESS;
