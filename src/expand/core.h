@@ -18,6 +18,7 @@ typedef struct Variable {
   bool is_built_in;
 
   // The rest is for globals.
+  bool is_used_early;                // it is the program's, and a use may run before its definition
   bool is_reached, is_used_as_value; // by the program, as lowering finds
   struct Pending *pending;           // its latest definition, unless its top level is open
   struct Library *library;           // once that has been expanded

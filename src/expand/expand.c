@@ -135,6 +135,7 @@ static void settle_names(void *context) {
   follow_forms(&reach, request->expanded);
   if (request->is_for_checking && !request->expanded.count) follow_exports(request, &reach);
   FOR_EACH (variable, reach.early) {
+    variable->is_used_early = !variable->library;
     Name *name = name_of_symbol(variable->name);
     if (!variable->is_only_mentioned && variable == find_top_level_variable(scope, name) &&
         start_with_import(scope, name) && needs_open_top_level(name, NULL))

@@ -3,7 +3,8 @@
 // A global that is defined once as a procedure needs no storage, and its function is lowered only
 // when something refers to it. The same goes for every built-in definition, so unused library code
 // is never even expanded. Since code is lowered just when it can first be reached, a reference
-// needs the check for use before definition only if it is lowered before that definition.
+// needs the check for use before definition only if it is lowered before that definition. A
+// procedure that the program may use too early is stored, at its definition, so that it is checked.
 #include "lower/lowering.h"
 #include "lower/share.h"
 #include "runtime/data/pair.h"
@@ -138,7 +139,8 @@ static void lower_form(Lowering *lowering, const Expression *expression, TopLeve
   bool is_procedure =
       expression->kind == EXPRESSION_LAMBDA || expression->kind == EXPRESSION_PRIMITIVE;
   bool is_first = defined && (defined->global->variable->is_built_in ||
-                              (expression == defined->definition && is_procedure));
+                              (expression == defined->definition && is_procedure &&
+                               !defined->global->variable->is_used_early));
   PUSH(lowering->arena, *(is_first ? &lowering->first_forms : &lowering->forms), function);
   if (defined && defined->is_defined && !is_first && !defined->global->era)
     defined->global->era = (unsigned)lowering->forms.count;
@@ -219,6 +221,11 @@ void assign_global(Lowering *lowering, Variable *variable, Node *contents, const
   store_global(lowering, defined_global(lowering, variable, origin), contents, origin);
 }
 
+static bool defines_constant_procedure(const Expression *form) {
+  return form->kind == EXPRESSION_DEFINE && !form->assign.variable->is_assigned &&
+         form->assign.source->kind == EXPRESSION_LAMBDA;
+}
+
 // `starts` is as in a CoreProgram. A unit runs as soon as it is made, so it knows its imports.
 static Program *lower_forms(Arena *arena, Expressions forms, Map starts, Keepsakes *keepsakes) {
   bool is_unit = keepsakes;
@@ -231,8 +238,7 @@ static Program *lower_forms(Arena *arena, Expressions forms, Map starts, Keepsak
   lowering.program->arena = arena;
   lowering.program->is_open = lowering.program->is_unit = is_unit;
   FOR_EACH (form, forms)
-    if (form->kind == EXPRESSION_DEFINE && !form->assign.variable->is_assigned &&
-        form->assign.source->kind == EXPRESSION_LAMBDA)
+    if (defines_constant_procedure(form) && !form->assign.variable->is_used_early)
       top_level_of(&lowering, form->assign.variable)->definition = form->assign.source;
 
   // Only the forms after one that takes a continuation can be met twice.
@@ -247,8 +253,12 @@ static Program *lower_forms(Arena *arena, Expressions forms, Map starts, Keepsak
         form->kind == EXPRESSION_DEFINE ? top_level_of(&lowering, form->assign.variable) : NULL;
     if (!defined)
       lower_form(&lowering, form, NULL);
-    else if (defined->definition != form->assign.source)
+    else if (defined->definition != form->assign.source) {
+      // The code so far has checked its uses of such a procedure. That to come may call it
+      // directly.
+      if (defines_constant_procedure(form)) defined->definition = form->assign.source;
       lower_form(&lowering, form->assign.source, defined);
+    }
   }
   Functions later = start_only_once(&lowering, lowering.forms, guarded);
   FOR_EACH (form, later) PUSH(&scratch, lowering.first_forms, form);

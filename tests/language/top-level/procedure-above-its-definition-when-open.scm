@@ -1,0 +1,4 @@
+(load "procedure-above-its-definition.scm")
+; expect: failed
+; expect: failed
+; expect: (done done #t)
