@@ -87,7 +87,8 @@ static Stack make_stack(const Resolver *resolver, const Sample *sample) {
     const Step *step = index >= sample->address_count ? numbered_trail(resolver, word)
                        : word ? map_get(&resolver->steps_by_address, (void *)word)
                               : NULL;
-    for (; step; step = step->caller) PUSH(resolver->arena, stack.places, step);
+    for (; step; step = step->caller)
+      if (!step->note) PUSH(resolver->arena, stack.places, step);
   }
   return stack;
 }

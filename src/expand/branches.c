@@ -16,13 +16,43 @@ typedef struct MissingBranch {
   uint64_t top_level; // the number of that scope
   Syntaxes skipped;   // its clauses
   bool has_fallback;
+  const char *note;    // for an error in its `else` clause
   Map fallback_places; // by `position_key`, the positions of the parts of its `else` clause
 } MissingBranch;
 
+typedef struct {
+  Arena *arena;
+  Map seen;
+  const char *text;
+} Offer;
+
+// Defining a feature does nothing for a library, or for a requirement that it be absent.
+static void add_features(Offer *offer, const Syntax *requirement) {
+  if (is_identifier(requirement) && !has_feature(requirement->name->symbol) &&
+      !map_get(&offer->seen, requirement->name->symbol)) {
+    map_put(offer->arena, &offer->seen, requirement->name->symbol, offer);
+    offer->text = arena_format(offer->arena, "%.*s%s-D %s", MESSAGE_BYTES_MAX, offer->text,
+                               *offer->text ? ", " : "; it offers ", name_text(requirement->name));
+  }
+  if (!is_syntax_pair(requirement) || requirement->is_shared ||
+      !(is_spelled(requirement->first, "and") || is_spelled(requirement->first, "or")))
+    return;
+  for (const Syntax *rest = requirement->rest; is_syntax_pair(rest) && !rest->is_shared;
+       rest = rest->rest)
+    add_features(offer, rest->first);
+}
+
+static const char *describe_lack(Arena *arena, const MissingBranch *branch) {
+  Offer offer = {.arena = arena, .text = ""};
+  FOR_EACH (clause, branch->skipped) add_features(&offer, clause->first);
+  return arena_format(arena, "has no branch for Smelt%s", offer.text);
+}
+
 static void note_place(Syntax *part, void *context) {
   MissingBranch *branch = context;
-  if (part->position.offset)
-    map_put(branch->pool->arena, &branch->fallback_places, position_key(part->position), branch);
+  if (!part->position.offset) return;
+  map_put(branch->pool->arena, &branch->fallback_places, position_key(part->position), branch);
+  attach_note(part->position, (ErrorNote){branch->position, branch->note});
 }
 
 static Syntax *copy_syntax(Pool *pool, Syntax *syntax, Pool *scratch) {
@@ -54,35 +84,10 @@ void note_missing_branch(const Form *form, Syntax *fallback) {
     PUSH(pool->arena, branch->skipped,
          expander->is_evaluator ? copy_syntax(pool, clause, expander->scratch) : clause);
   }
-  if (fallback) visit_syntax(expander->scratch, (Syntaxes){&fallback, 1, 1}, note_place, branch);
-}
-
-typedef struct {
-  Arena *arena;
-  Map seen;
-  const char *text;
-} Offer;
-
-// Defining a feature does nothing for a library, or for a requirement that it be absent.
-static void add_features(Offer *offer, const Syntax *requirement) {
-  if (is_identifier(requirement) && !has_feature(requirement->name->symbol) &&
-      !map_get(&offer->seen, requirement->name->symbol)) {
-    map_put(offer->arena, &offer->seen, requirement->name->symbol, offer);
-    offer->text = arena_format(offer->arena, "%.*s%s-D %s", MESSAGE_BYTES_MAX, offer->text,
-                               *offer->text ? ", " : "; it offers ", name_text(requirement->name));
-  }
-  if (!is_syntax_pair(requirement) || requirement->is_shared ||
-      !(is_spelled(requirement->first, "and") || is_spelled(requirement->first, "or")))
-    return;
-  for (const Syntax *rest = requirement->rest; is_syntax_pair(rest) && !rest->is_shared;
-       rest = rest->rest)
-    add_features(offer, rest->first);
-}
-
-static const char *describe_lack(Arena *arena, const MissingBranch *branch) {
-  Offer offer = {.arena = arena, .text = ""};
-  FOR_EACH (clause, branch->skipped) add_features(&offer, clause->first);
-  return arena_format(arena, "has no branch for Smelt%s", offer.text);
+  if (!fallback) return;
+  branch->note =
+      arena_format(pool->arena, "this cond-expand %s", describe_lack(pool->arena, branch));
+  visit_syntax(expander->scratch, (Syntaxes){&fallback, 1, 1}, note_place, branch);
 }
 
 static const char *blame(Arena *arena, const MissingBranch *branch) {
@@ -141,6 +146,5 @@ void blame_branch_for_error(Expander *expander, Diagnostic *diagnostic) {
   const MissingBranch *branch = find_fallback_around(expander, diagnostic->position);
   if (!branch || *diagnostic->note) return;
   diagnostic->note_position = branch->position;
-  snprintf(diagnostic->note, sizeof diagnostic->note, "this cond-expand %s",
-           describe_lack(expander->pool.arena, branch));
+  snprintf(diagnostic->note, sizeof diagnostic->note, "%s", branch->note);
 }

@@ -4,7 +4,8 @@
 
 #include "expand/form.h"
 
-// None of the form's requirements was met. `fallback` is its `else` clause, or NULL.
+// None of the form's requirements was met. `fallback` is its `else` clause, or NULL. An error that
+// is raised there when the program runs gets a note too (syntax/source.h).
 void note_missing_branch(const Form *form, Syntax *fallback);
 
 // For the end of the message about an unbound name: from a semicolon on, or NULL.

@@ -90,6 +90,7 @@ void free_steps_without_source(void) {
 static const Step *mark_uncertain(const Step *step, unsigned depth) {
   if (!step) return NULL;
   Step marked = *step;
+  if (step->note) depth++;
   if (depth == 1)
     marked.is_one_of_several = true;
   else
@@ -102,6 +103,10 @@ static const Step *prepend(const Origin *origin, const Step *callers) {
   if (!origin->inner) {
     callers = prepend(origin->caller, callers);
     if (!is_users(origin->position)) return callers;
+    const ErrorNote *note = note_at(origin->position);
+    if (note)
+      callers = intern((Step){
+          .position = note->position, .caller = callers, .blame = IS_NOTE, .note = note->text});
     return intern((Step){.position = origin->position,
                          .owner = origin->owner ? *origin->owner : (Owner){0},
                          .caller = callers});
@@ -131,10 +136,13 @@ const Step *check_steps(const Node *node) {
                          .blame = blame});
   bool is_in_accessor = node->primitive->arguments[0] == TYPE_RECORD && first &&
                         first->position.offset == node->origin->position.offset;
-  return is_in_accessor && first->caller ? first->caller : first;
+  const Step *call = is_in_accessor ? first->caller : NULL;
+  if (call && call->note) call = call->caller;
+  return call ? call : first;
 }
 
 const char *step_name(const Step *step) {
+  if (step->note) return step->note;
   Owner owner = step->owner;
   if (!owner.start.offset) return NULL;
   const char *own = owner.name == FALSE ? "lambda" : smelt_symbol_name(owner.name).bytes;

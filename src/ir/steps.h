@@ -14,6 +14,7 @@ typedef struct Step {
   bool is_one_of_several;    // it stands for calls on other lines too
   uint32_t number;           // from 1
   Blame blame;               // if there is one, the step is not shown
+  const char *note;          // for IS_NOTE
 } Step;
 typedef ARRAY(const Step *) Steps;
 

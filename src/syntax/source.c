@@ -1,6 +1,7 @@
 #include "syntax/source.h"
 
 #include "support/arena.h"
+#include "support/map.h"
 #include "syntax/keeper.h"
 
 #include <string.h>
@@ -16,10 +17,11 @@ typedef struct {
 
 typedef struct {
   Source source;
-  Milestone *milestones; // made on the first request
-  Arena arena;           // for all of this entry
-  size_t noted_bytes;    // as counted against the bound on memory
-  bool is_dropped;       // its keeper has died
+  Milestone *milestones;       // made on the first request
+  Map notes, notes_by_subject; // by `position_key`
+  Arena arena;                 // for all of this entry
+  size_t noted_bytes;          // as counted against the bound on memory
+  bool is_dropped;             // its keeper has died
 } Entry;
 
 static ARRAY(Entry *) entries; // in the order of their positions
@@ -137,6 +139,23 @@ static Entry *find_entry(Position position) {
 const Source *position_source(Position position) {
   Entry *entry = find_entry(position);
   return entry ? &entry->source : NULL;
+}
+
+void attach_note(Position position, ErrorNote note) {
+  Entry *entry = find_entry(position);
+  if (!entry || entry != find_entry(note.position) || note_at(position)) return;
+  ErrorNote *kept = map_get(&entry->notes_by_subject, position_key(note.position));
+  if (!kept) {
+    note.text = arena_format(&entry->arena, "%s", note.text);
+    kept = arena_copy(&entry->arena, &note, sizeof note);
+    map_put(&entry->arena, &entry->notes_by_subject, position_key(note.position), kept);
+  }
+  map_put(&entry->arena, &entry->notes, position_key(position), kept);
+}
+
+const ErrorNote *note_at(Position position) {
+  const Entry *entry = find_entry(position);
+  return entry ? map_get(&entry->notes, position_key(position)) : NULL;
 }
 
 static bool ends_line(const Source *source, size_t offset) {

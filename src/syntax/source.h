@@ -46,6 +46,18 @@ static inline bool is_users(Position position) {
 // The line that the position is in. Its text is NULL for nowhere, and does not end in a NUL.
 Excerpt position_excerpt(Position position);
 
+// What to say after an error that is raised at some position when the program runs.
+typedef struct {
+  Position position; // of what it speaks of
+  const char *text;
+} ErrorNote;
+
+// Gives a position a note, unless it has one or is in another source than the note's subject. A
+// subject has only one text, which is copied.
+void attach_note(Position position, ErrorNote note);
+// NULL if there is none. It lasts as long as the source.
+const ErrorNote *note_at(Position position);
+
 // A key for a Map that is the same for all the positions in one line.
 const void *line_identity(Position position);
 

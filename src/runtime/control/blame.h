@@ -9,7 +9,10 @@
 // A positive one is the position in the call of the operation's second operand. A negative one
 // spells a name such as `cadr`: its magnitude is a 1 and then a bit for each letter, 1 for `d`.
 typedef int32_t Blame;
-enum { NO_BLAME = 0 };
+
+// A place with IS_NOTE is no call at all. It follows a place as its caller would, and in place of
+// the name of a procedure has a note on an error there.
+enum { NO_BLAME = 0, IS_NOTE = INT32_MAX };
 
 // NO_BLAME unless the name is that of a composition of `car` and `cdr`.
 Blame smelt_blame_accessor(const char *name);

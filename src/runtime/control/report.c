@@ -35,6 +35,7 @@ typedef struct {
 typedef struct {
   Run runs[NEWEST_LINES + OLDEST_LINES]; // the second part is a ring
   size_t run_count, omitted_calls;
+  TrailPlace note; // on the newest place; it has no file if there is none
 } Summary;
 
 static Run *run_at(Summary *summary, size_t index) {
@@ -76,7 +77,10 @@ static void summarize(Summary *summary, value frames) {
   for (; frames != NIL; frames = next_frame(frames))
     for (Trail trail = smelt_frame_trail(frames); trail != NO_TRAIL;) {
       TrailPlace place = recall_place(&known, trail);
-      add_call(summary, place);
+      if (place.blame != IS_NOTE)
+        add_call(summary, place);
+      else if (summary->run_count == 1)
+        summary->note = place;
       trail = place.caller;
     }
 }
@@ -140,6 +144,23 @@ static void print_raised(value raised) {
   if (is_pair(rest)) fputs(" ...", stderr);
 }
 
+static void print_heading(TrailPlace place, TextStyle style, const char *label) {
+  if (place.file) {
+    smelt_set_style(stderr, STYLE_STRONG);
+    print_place(place);
+    fputs(": ", stderr);
+  }
+  smelt_set_style(stderr, style);
+  fputs(label, stderr);
+  smelt_set_style(stderr, STYLE_PLAIN);
+}
+
+static void print_note(TrailPlace note) {
+  print_heading(note, STYLE_NOTE, "note: ");
+  smelt_print_harmless(stderr, note.procedure);
+  fputc('\n', stderr);
+}
+
 void smelt_report_failure(void) {
   value raised = smelt_take_failure();
   smelt_flush_all_ports();
@@ -147,18 +168,12 @@ void smelt_report_failure(void) {
   summarize(&summary, smelt_failed_frames);
   smelt_failed_frames = NIL;
   TrailPlace place = summary.runs[0].place;
-  if (place.file) {
-    smelt_set_style(stderr, STYLE_STRONG);
-    print_place(place);
-    fputs(": ", stderr);
-  }
-  smelt_set_style(stderr, STYLE_ERROR);
-  fputs("error: ", stderr);
-  smelt_set_style(stderr, STYLE_PLAIN);
+  print_heading(place, STYLE_ERROR, "error: ");
   print_raised(raised);
   fputc('\n', stderr);
   if (place.excerpt.text) smelt_print_excerpt(stderr, place.excerpt, STYLE_ERROR);
   if (place.file) print_trace(&summary);
+  if (summary.note.file) print_note(summary.note);
 }
 
 void smelt_exit_with_failure(void) {
