@@ -96,9 +96,14 @@ static void pass_more_results(Flow *flow, Block *block) {
   const Node *exit = block->exit;
   const Summary *callee = exit->op == OP_CALL ? summary_of(flow, exit->function) : NULL;
   size_t count = callee ? callee->more_result_count : exit->operands.count - 1;
+  // A local analysis goes past a call before it has seen the callee return, so only the call's
+  // target can tell how many results there are.
+  if (flow->is_local)
+    count = block->targets.count ? block->targets.items[0]->parameters.count - 1 : 0;
   for (size_t index = 1; index <= count; index++) {
-    Abstract result = callee ? read_cell(&flow->spaces, &callee->more_results[index - 1])
-                             : abstract_of(flow, exit->operands.items[index]);
+    Abstract result = flow->is_local ? any_value(flow)
+                      : callee       ? read_cell(&flow->spaces, &callee->more_results[index - 1])
+                                     : abstract_of(flow, exit->operands.items[index]);
     bool has_grown = flow_into(&flow->spaces, cell_for_result(flow, block, index, count), result);
     if (block->targets.count) reach(flow, block, block->targets.items[0], has_grown);
   }

@@ -92,6 +92,8 @@ Abstract call_result(Flow *flow, Node *call);
 void call_from_unknown(Flow *flow, Function *function);
 Abstract procedure_of(Flow *flow, Function *function);
 Abstract *fields_of(Flow *flow, value record_type);
+// Unlike `unknown_value`, this may also be the marker of a variable that is not yet defined.
+Abstract any_value(const Flow *flow);
 // cycles.c: after a survey of every operation, marks as compared the spaces whose objects may be
 // printed as part of a cycle.
 void start_printing_survey(Flow *flow);

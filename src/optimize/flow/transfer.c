@@ -12,8 +12,7 @@ static inline Abstract argument(Flow *flow, const Node *node, size_t index) {
 
 static Abstract plain(KindSet kinds) { return (Abstract){.type = type_of_kinds(kinds)}; }
 
-// Unlike `unknown_value`, this may also be the marker of a variable that is not yet defined.
-static Abstract any_value(const Flow *flow) {
+Abstract any_value(const Flow *flow) {
   Abstract anything = unknown_value(&flow->spaces, KINDS_ANY);
   anything.type.kinds = KINDS_ANY;
   return anything;
