@@ -111,7 +111,7 @@ static void print_lane_operation(Lanes *lanes, const Node *node) {
       guard(lanes, type->kinds & KINDS(BIGNUM)
                        ? TEXT(writer, "(is_fixnum(%s) && %s(%s))", text, type->test_name, text)
                        : TEXT(writer, "%s(%s)", type->test_name, text));
-    if (primitive->id == PRIMITIVE_vector_set && !(node->proven & PROVEN_NO_BARRIER))
+    if (has_barrier(node) && !(node->proven & PROVEN_NO_BARRIER))
       guard(lanes, TEXT(writer, "!is_pointer(%s)", text));
     list = TEXT(writer, "%s%s%s", list, *list ? ", " : "", text);
   }

@@ -293,15 +293,7 @@ bool can_fail(const Node *node) {
 }
 
 bool has_barrier(const Node *node) {
-  switch (node->op == OP_PRIMITIVE ? node->primitive->id : NO_PRIMITIVE) {
-  case PRIMITIVE_set_car:
-  case PRIMITIVE_set_cdr:
-  case PRIMITIVE_close_pair:
-  case PRIMITIVE_box_set:
-  case PRIMITIVE_vector_set:
-  case PRIMITIVE_record_set: return true;
-  default: return false;
-  }
+  return node->op == OP_PRIMITIVE && node->primitive->flags & BARRIER;
 }
 
 bool has_effect(const Node *node) {

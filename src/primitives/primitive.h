@@ -90,6 +90,9 @@ typedef enum {
   // It may be part of a kernel (optimize/loops/kernels.c): C can do it for several trips at once,
   // and it does no harm on arguments that fail its guard.
   VECTORIZES = 1 << 13,
+  // It stores its last argument in an object through the write barrier, which the C compiler can
+  // leave out if it is told that the argument is not a pointer.
+  BARRIER = 1 << 14,
 } PrimitiveFlag;
 
 typedef enum {

@@ -120,6 +120,8 @@ static const char *find_contradiction(const Primitive *primitive) {
     return "VECTORIZES, but may fail or allocate";
   if (flags & VECTORIZES && flags & (READS | WRITES) && !(flags & INDEXED))
     return "VECTORIZES, but touches state other than by an index";
+  if (flags & BARRIER && (flags & BORROWS || !(flags & (WRITES | PINNED))))
+    return "has a BARRIER, but stores nothing";
   return NULL;
 }
 
