@@ -129,7 +129,7 @@ typedef struct {
   // By row: the moment after the one at which it last started, or 0 if it has not run.
   Moment *started;
   // Called, if not NULL, after a pass has changed the program.
-  void (*check)(Program *program, const char *name, const PipelineOptions *options);
+  void (*check)(Program *program, const char *name, size_t row, const PipelineOptions *options);
   void (*prepare)(Program *program); // before each round, if it is not NULL
 } Run;
 
@@ -139,19 +139,27 @@ static bool is_disabled(const Pass *pass, const PipelineOptions *options) {
   return false;
 }
 
+// Whether the pass has this row or a later one.
+static bool is_still_to_run(const char *name, size_t row) {
+  for (; row < pass_count; row++)
+    if (strcmp(passes[row].name, name) == 0) return true;
+  return false;
+}
+
 // A pass that has several rows is dumped after the last.
 static bool is_dumped(const char *name, size_t next_row, const PipelineOptions *options) {
   if (!options->dump_after) return false;
   if (!*options->dump_after) return next_row == pass_count;
-  for (size_t row = next_row; row < pass_count; row++)
-    if (strcmp(passes[row].name, name) == 0) return false;
-  return strcmp(options->dump_after, name) == 0;
+  return strcmp(options->dump_after, name) == 0 && !is_still_to_run(name, next_row);
 }
 
-static void verify_pass(Program *program, const char *name, const PipelineOptions *options) {
+static void verify_pass(Program *program, const char *name, size_t row,
+                        const PipelineOptions *options) {
   const char *problem = options->verify ? verify_program(program) : NULL;
-  // The audit needs flow analysis, which does not understand the program at every stage.
-  if (options->verify && !problem && strcmp(name, "flow") == 0) problem = audit_facts(program);
+  // The audit needs flow analysis, which understands the program from closure conversion until its
+  // own last row.
+  if (options->verify && !problem && program->is_closed && is_still_to_run("flow", row))
+    problem = audit_facts(program);
   if (!problem) return;
   if (options->dump_after) print_program(stdout, program);
   fflush(stdout);
@@ -181,7 +189,7 @@ static bool run_rows(const Run *run, size_t first, size_t end) {
     // A pass may have only prepared for a change that it then did not make.
     if (program->now == start) continue;
     sweep_program(program);
-    if (run->check) run->check(program, pass->name, run->options);
+    if (run->check) run->check(program, pass->name, row, run->options);
   }
   return has_changed;
 }
@@ -206,7 +214,7 @@ void run_pipeline(Program *program, const PipelineOptions *options) {
   Moment started[sizeof passes / sizeof *passes] = {0};
   const Run run = {program, passes, pass_count, options, started, verify_pass, estimate_heat};
   sweep_program(program);
-  verify_pass(program, "lower", options);
+  verify_pass(program, "lower", 0, options);
   refuel_inlining(program);
   if (options->findings) open_journal(program);
   if (is_dumped("lower", 0, options)) print_program(stdout, program);
