@@ -1,10 +1,10 @@
 // The executables that `smelt run` has built, and the object files of every build.
 //
-// An entry is one file, so that it appears, changes and goes atomically and needs no lock. That of
-// an object file is named by a hash of its C and of the C compiler. That of an executable is named
-// by a hash of all that is known before expansion: the source, the options and the toolchain. It
-// holds the file, followed by a record of the files that the build went on to consult, and a
-// checksum of both. The system ignores what follows an executable, so an entry is run as it is.
+// Each entry is one file, so it is created, replaced and removed atomically and needs no lock. An
+// object file's entry is named by a hash of its C and of the C compiler. An executable's entry is
+// named by a hash of all that is known before expansion: the source, the options and the toolchain.
+// An entry holds the file, then a record of the other files that the build read, then a checksum of
+// both. The system ignores bytes after the end of an executable, so an entry can be run as it is.
 #ifndef SMELT_DRIVER_CACHE_H
 #define SMELT_DRIVER_CACHE_H
 

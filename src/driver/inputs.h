@@ -1,5 +1,5 @@
 // What a build reads besides Scheme source: headers, C libraries, and the files that macros open.
-// None of them may be overwritten, and a change to any must miss the cache.
+// The output must not overwrite any of them, and a change to any of them must cause a rebuild.
 #ifndef SMELT_DRIVER_INPUTS_H
 #define SMELT_DRIVER_INPUTS_H
 

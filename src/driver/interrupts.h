@@ -1,5 +1,5 @@
-// Signals that end the process wait while there are temporary files, so that an interrupted build
-// cleans up on its ordinary path for failure and needs no signal handler.
+// While temporary files exist, signals that would end the process are held back. An interrupted
+// build then cleans up in the same way as a failed one, and needs no signal handler.
 #ifndef SMELT_DRIVER_INTERRUPTS_H
 #define SMELT_DRIVER_INTERRUPTS_H
 

@@ -1,5 +1,6 @@
-// A unit's `#line`s have stand-ins for the real line numbers (emit/lines.c), so that its object
-// file can be kept while the lines move. These put the real ones in.
+// The `#line` directives of a unit of C hold placeholders, not real line numbers (emit/lines.c). So
+// an edit that only moves lines does not change the C, and the cached object file stays valid. The
+// functions here replace the placeholders with the real numbers.
 #ifndef SMELT_DRIVER_LINE_NUMBERS_H
 #define SMELT_DRIVER_LINE_NUMBERS_H
 

@@ -55,7 +55,7 @@ static const char help[] =
     "  SMELT_PATH          more folders of libraries, with colons between them\n"
     "  CC                  the C compiler, GCC or Clang; the default is cc\n"
     "  SMELT_CFLAGS        more flags for it\n"
-    "  SMELT_CACHE_DIR     where `run` keeps executables; the default is ~/.cache/smelt\n"
+    "  SMELT_CACHE_DIR     where compiled code is cached; the default is ~/.cache/smelt\n"
     "  SMELT_HEAP_MAX      a bound on a program's memory, such as 256M\n"
     "  SMELT_STATS=1       makes a program print allocation statistics at exit\n";
 

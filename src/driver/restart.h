@@ -1,8 +1,9 @@
 // What -l and -L mean to the interpreter.
 //
-// `dlopen` would put a library behind the C library, and bind its names before the next one is
-// there. So `smelt` starts again with all of them in the places that they have in an executable,
-// and every name, also in a call from C to C, means the same function in both engines.
+// `dlopen` would search a library after the C library, and would resolve its symbols before the
+// next library is loaded. So `smelt` executes itself again with all the libraries loaded in the
+// order that they have in a built executable. Every name then means the same function in both
+// engines, even in a call from C to C.
 #ifndef SMELT_DRIVER_RESTART_H
 #define SMELT_DRIVER_RESTART_H
 

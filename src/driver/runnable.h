@@ -1,5 +1,5 @@
-// A file of libraries expands without error, but compiling it would give a program that does
-// nothing.
+// Checking that a file is a program. A file that holds only libraries expands without error, but
+// compiling it would give an executable that does nothing.
 #ifndef SMELT_DRIVER_RUNNABLE_H
 #define SMELT_DRIVER_RUNNABLE_H
 

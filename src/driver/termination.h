@@ -1,7 +1,7 @@
-// SIGTERM at the REPL's prompt. libedit's handler gives the terminal back, but then sends the
-// signal on to the whole process group, and so also ends the script that started the REPL. It
-// cannot be told to leave one signal alone, so that one is kept from it and taken by another
-// thread.
+// Handling SIGTERM at the REPL's prompt. libedit's handler restores the terminal, but then sends
+// the signal on to the whole process group, which also ends the script that started the REPL.
+// libedit cannot be told to leave one signal alone, so SIGTERM is kept from it and received by
+// another thread.
 #ifndef SMELT_DRIVER_TERMINATION_H
 #define SMELT_DRIVER_TERMINATION_H
 

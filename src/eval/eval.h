@@ -4,9 +4,7 @@
 //   unit.c      from expanded forms to bytecode
 //   nesting.c   the limit on recursion through `eval` and `load`
 //   reclaim.c   freeing what has been replaced
-//   watch.c     noticing that an imported name has been redefined
-//   share.c     what a program does, as it is compiled, to show `eval` its libraries
-//   link.c      the other end of that
+//   link.c      finding the program's libraries, which lower/share.c has made it share
 //
 // The expander runs transformers, and so the collector. It is entered only with the stack unwound.
 #ifndef SMELT_EVAL_EVAL_H

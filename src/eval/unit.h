@@ -1,6 +1,6 @@
-// Units: top-level forms that are turned into bytecode apart from the code around them, for `eval`
-// or for a transformer. They meet in the slots of their globals. A procedure of a library becomes
-// part of the first unit that needs it.
+// A unit is a group of top-level forms that is compiled to bytecode on its own, for `eval` or for a
+// transformer. Units refer to one another's definitions through the slots of global variables. A
+// procedure of a library is compiled as part of the first unit that needs it.
 #ifndef SMELT_EVAL_UNIT_H
 #define SMELT_EVAL_UNIT_H
 

@@ -1,4 +1,5 @@
-// The library (smelt classic), which a file with no `import` and the REPL see behind all else.
+// The library (smelt classic). A file with no `import` and the REPL see its names wherever they
+// have no other binding.
 #ifndef SMELT_EXPAND_CLASSIC_H
 #define SMELT_EXPAND_CLASSIC_H
 

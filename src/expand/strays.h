@@ -1,4 +1,5 @@
-// A transformer can carry a name out of the scope that binds it, which no later stage expects.
+// Finding stray references. A procedural macro can move an identifier out of the scope that binds
+// it. The later stages assume that this never happens, so it is reported as an error here.
 #ifndef SMELT_EXPAND_STRAYS_H
 #define SMELT_EXPAND_STRAYS_H
 

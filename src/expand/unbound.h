@@ -1,5 +1,6 @@
-// Names that have no binding. Each stands for a variable that nothing defines, so using it is an
-// error when that code runs. Whether it is a compile error too is known only at the end.
+// Names that have no binding. Each is treated as a variable that nothing defines, so using it is an
+// error when that code runs. It is also a compile error if the program can reach it, which is known
+// only once the whole program has been expanded.
 #ifndef SMELT_EXPAND_UNBOUND_H
 #define SMELT_EXPAND_UNBOUND_H
 

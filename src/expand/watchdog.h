@@ -1,5 +1,5 @@
-// The limit on the processor time of transformers. A transformer is any procedure, so it may loop
-// without doing the work that the expander counts.
+// The limit on the processor time of transformers. A transformer is an arbitrary procedure, so it
+// can loop for ever without taking any of the expansion steps that the expander counts.
 #ifndef SMELT_EXPAND_WATCHDOG_H
 #define SMELT_EXPAND_WATCHDOG_H
 

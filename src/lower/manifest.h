@@ -1,5 +1,6 @@
-// The manifest: a constant of an open program, which tells the evaluator what the program was made
-// from and what it shares. It is a vector, as are the items of its lists.
+// The manifest is a constant in a program that can reach `eval`. It tells the evaluator which
+// sources the program was made from, and which of its values it shares. The manifest is a vector,
+// and so is each item of the lists in it.
 #ifndef SMELT_LOWER_MANIFEST_H
 #define SMELT_LOWER_MANIFEST_H
 

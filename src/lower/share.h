@@ -5,8 +5,7 @@
 // interprets those, so the optimizer still knows every call of the compiled ones. Only what has
 // state or identity is passed to `%share!`:
 //
-//   - a variable that is not such a procedure; for an assigned one, a procedure that reads or sets
-//   it
+//   - a variable that is not such a procedure (if it is assigned, a procedure to read or set it)
 //   - a procedure that the program uses as a value
 //   - the procedures of a record type, since theirs is the only code that touches its fields
 //

@@ -1,4 +1,5 @@
-// A macro's transformer may read anything. This tells the compiler what its result rests on.
+// A macro's transformer may read files and other state. The observer tells the compiler what it has
+// read, so that the cache knows what the expansion depends on.
 #ifndef SMELT_RUNTIME_OBSERVER_H
 #define SMELT_RUNTIME_OBSERVER_H
 

@@ -1,4 +1,5 @@
-// Keepers: objects that stand in the heap for memory outside it.
+// A keeper is a heap object that represents some memory outside the heap, so that the collector can
+// tell when that memory is no longer needed.
 #ifndef SMELT_SYNTAX_KEEPER_H
 #define SMELT_SYNTAX_KEEPER_H
 

@@ -113,7 +113,7 @@ class Nests(Explaining):
 
     def test_padded_rows(self) -> None:
         self.explain_workload("loop-nest", "(- j 1) n)", "(- j 1) (+ n 1))")
-        self.assert_finds("(do ((j", "missed", "in one even sweep")
+        self.assert_finds("(do ((j", "missed", "each row where the last one ended")
         self.assert_finds("(do ((i", "vectorized", "")
 
     def test_rows_of_unknown_length(self) -> None:

@@ -1,9 +1,10 @@
 // What the passes tell `smelt explain`. A program has a journal only if findings are wanted, and
 // nothing here may change the code.
 //
-// A pass that acts, or is stopped, pins a note to the operations concerned. The note is copied and
-// deleted with them, and only those on the final code become findings. What that code shows by
-// itself needs no note: a jump whose origin is a call, say, is the trace of the pass that made it.
+// When a pass makes a change, or meets an obstacle, it attaches ("pins") a note to the operations
+// concerned. The note is copied and deleted along with them, and only the notes that are on the
+// final code become findings. No note is needed for what the final code shows by itself. For
+// example, a jump that came from a call in the source shows that the call was made a jump.
 #ifndef SMELT_OPTIMIZE_EXPLAIN_JOURNAL_H
 #define SMELT_OPTIMIZE_EXPLAIN_JOURNAL_H
 

@@ -1,4 +1,4 @@
-// Reading the findings off the final program.
+// Deriving the findings of `smelt explain` from the program after its last pass.
 #ifndef SMELT_OPTIMIZE_EXPLAIN_READING_H
 #define SMELT_OPTIMIZE_EXPLAIN_READING_H
 

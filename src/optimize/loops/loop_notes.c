@@ -79,7 +79,7 @@ static void note_pair(NestPlan *plan, int outer) {
     const Node *user = plan->observers.items[node_index];
     bool is_index = is_indexed_access(user) && user->operands.items[1] == node;
     note_no_nest(nest->program, loop,
-                 (Obstacle){user, is_index ? "does not go through its elements in one even sweep"
+                 (Obstacle){user, is_index ? "does not start each row where the last one ended"
                                            : "uses the value of a counter"});
     return;
   }

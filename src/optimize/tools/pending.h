@@ -1,4 +1,5 @@
-// Keeps backtraces whole when functions become part of others.
+// When one function is merged into another, its calls leave no frames. This records those calls, so
+// that backtraces still show them.
 #ifndef SMELT_OPTIMIZE_TOOLS_PENDING_H
 #define SMELT_OPTIMIZE_TOOLS_PENDING_H
 

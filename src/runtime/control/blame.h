@@ -1,6 +1,7 @@
-// `(< 1 0 'b)` and `(cadr x)` are compiled as several operations, each of which knows only its own
-// name and operands. A Blame, which goes with the place of one, says what call it is a part of, so
-// that its error can be worded for that call.
+// Calls such as `(< 1 0 'b)` and `(cadr x)` are compiled as several operations, each of which knows
+// only its own name and operands. A Blame is stored with the source position of such an operation.
+// It says which call the operation is part of, so that an error can name that call and the right
+// argument.
 #ifndef SMELT_RUNTIME_CONTROL_BLAME_H
 #define SMELT_RUNTIME_CONTROL_BLAME_H
 

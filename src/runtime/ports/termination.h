@@ -1,9 +1,9 @@
 // Saving buffered output when the process ends other than by Scheme's `exit`: by SIGINT, SIGTERM or
 // SIGHUP, or by C's `exit`.
 //
-// A loop need not poll, so the signal's handler writes the buffers itself. It must find them whole.
-// Code that changes an output port therefore holds termination back meanwhile, unless the change
-// takes effect by a single store.
+// A running loop may never poll, so the signal handler writes the buffers itself. It must find them
+// in a consistent state. Code that changes an output port therefore defers termination until it is
+// done, unless the change is a single store.
 #ifndef SMELT_RUNTIME_PORTS_TERMINATION_H
 #define SMELT_RUNTIME_PORTS_TERMINATION_H
 
