@@ -116,6 +116,11 @@ static Node *lower_definition(Lowering *lowering, const Expression *initializer,
                        clauses);
 }
 
+// Whether a continuation may have left the present form before this point, never to return.
+static bool may_have_left(const Lowering *lowering) {
+  return lowering->may_be_abandoned && lowering->has_called;
+}
+
 // `defined` is NULL if the form is not a definition.
 static void lower_form(Lowering *lowering, const Expression *expression, TopLevel *defined) {
   Function *function = new_run_once(lowering, expression->position);
@@ -129,7 +134,7 @@ static void lower_form(Lowering *lowering, const Expression *expression, TopLeve
                      : lower_value(lowering, expression);
   if (defined) {
     store_global(lowering, defined->global, result, function->origin);
-    defined->is_defined = was_defined || !lowering->may_be_abandoned || !lowering->has_called;
+    defined->is_defined = was_defined || !may_have_left(lowering);
   }
   deliver(lowering, result, function->origin, (Destination){.kind = TO_RETURN});
   lowering->at = outer;
@@ -255,8 +260,9 @@ static Program *lower_forms(Arena *arena, Expressions forms, Map starts, Keepsak
       lower_form(&lowering, form, NULL);
     else if (defined->definition != form->assign.source) {
       // The code so far has checked its uses of such a procedure. That to come may call it
-      // directly.
-      if (defines_constant_procedure(form)) defined->definition = form->assign.source;
+      // directly, unless the definition can be skipped.
+      if (defines_constant_procedure(form) && !may_have_left(&lowering))
+        defined->definition = form->assign.source;
       lower_form(&lowering, form->assign.source, defined);
     }
   }
