@@ -62,7 +62,8 @@ bool use_archive(Build *build, const char *path) {
 bool choose_runtime(Build *build) {
   const char *path = arena_format(build->arena, "%s/macros", build->scratch);
   Words command = start_command(build);
-  ADD(build->arena, &command, "-dM", "-E", "-x", "c", "/dev/null", "-o", path);
+  // Without `-x none`, an object file among the user's flags would be read as C too.
+  ADD(build->arena, &command, "-dM", "-E", "-x", "c", "/dev/null", "-x", "none", "-o", path);
   add_all(build->arena, &command, build->toolchain->flags);
   if (!run_compiler(build, &command, 1)) return false;
   const char *macros = build->macros = read_file(build->arena, path).start;
