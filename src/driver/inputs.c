@@ -88,7 +88,8 @@ Paths read_input_list(Arena *arena, const char *list) {
     if (length == 0 || line[length - 1] != ':') continue;
     line[length - 1] = '\0';
     PUSH(arena, inputs, line);
-    PUSH(arena, inputs, without_make_escapes(arena, line));
+    const char *plain = without_make_escapes(arena, line);
+    if (strcmp(plain, line) != 0) PUSH(arena, inputs, plain);
   }
   return inputs;
 }

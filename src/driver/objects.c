@@ -50,7 +50,7 @@ static void add_flags_for_c(const Build *build, const ProgramUnit *unit, Words *
   add_word_list(arena, command, optimizing_flags(unit->kind, build->is_gcc));
   add_word_list(arena, command, emitted_c_flags);
   if (build->is_gcc) add_word_list(arena, command, emitted_c_flags_for_gcc);
-  ADD(arena, command, "-MMD", "-MP"); // see note_inputs_of_tools
+  ADD(arena, command, "-MD", "-MP"); // see note_inputs_of_tools
 }
 
 static Words compile_command(const Build *build, const ProgramUnit *unit) {
@@ -60,6 +60,8 @@ static Words compile_command(const Build *build, const ProgramUnit *unit) {
   if (unit->kind != UNIT_TABLES) add_flags_for_c(build, unit, &command);
   ADD(arena, &command, "-w", "-c", source_path(build, unit), "-o", unit_path(build, unit, ".o"));
   add_all(arena, &command, build->toolchain->flags);
+  // Given -g, Clang's assembler records the scratch folder's random name in spite of the maps.
+  if (unit->kind == UNIT_TABLES) ADD(arena, &command, "-g0");
   return command;
 }
 
@@ -170,9 +172,9 @@ static Parts parts_of(Arena *arena, Units units) {
   return parts;
 }
 
-// Such flags would make it compile each unit twice.
-static bool has_own_debugging_flags(const Toolchain *toolchain) {
-  FOR_EACH (flag, toolchain->flags)
+// With such flags each unit would be compiled twice, or the link would bring its stand-ins back.
+static bool has_debugging_flags(Words flags) {
+  FOR_EACH (flag, flags)
     if (strncmp(flag, "-g", strlen("-g")) == 0 || strncmp(flag, "-flto", strlen("-flto")) == 0)
       return true;
   return false;
@@ -182,8 +184,10 @@ bool make_objects(Build *build, Units units, Words *objects) {
   show_progress("compiling C");
   if (!choose_runtime(build)) return false;
   Parts parts = parts_of(build->arena, units);
+  bool needs_real_lines = has_debugging_flags(build->toolchain->compiler) ||
+                          has_debugging_flags(build->toolchain->flags);
   FOR_EACH (part, parts) {
-    if (has_own_debugging_flags(build->toolchain) || !lines_fit_in_object(&part->unit))
+    if (needs_real_lines || !lines_fit_in_object(&part->unit))
       part->unit = with_real_lines(build->arena, part->unit);
     ADD(build->arena, objects, unit_path(build, &part->unit, ".o"));
   }

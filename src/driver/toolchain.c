@@ -72,6 +72,24 @@ static bool choose_libraries(Arena *arena, const Options *options, Toolchain *to
   return true;
 }
 
+// The C compiler reads these files, but does not list them with the headers.
+static void add_files_of_flags(Arena *arena, Words *files, Words flags) {
+  static const char *const prefixes[] = {
+      "@", "-specs=", "--specs=", "-fplugin=", "-fprofile-use=", NULL};
+  FOR_EACH (flag, flags)
+    for (const char *const *prefix = prefixes; *prefix; prefix++)
+      if (strncmp(flag, *prefix, strlen(*prefix)) == 0) ADD(arena, files, flag + strlen(*prefix));
+}
+
+// The C compiler runs the assembler and the linker that it finds in PATH, unless it has its own.
+static void add_other_tools(Arena *arena, Words *files) {
+  static const char *const names[] = {"as", "ld", NULL};
+  for (const char *const *name = names; *name; name++) {
+    const char *program = find_program(arena, *name);
+    if (program) ADD(arena, files, program);
+  }
+}
+
 bool find_toolchain(Arena *arena, const Options *options, Toolchain *toolchain) {
   static const char link_to_self[] = "/proc/self/exe";
   const char *self = resolve_path(arena, link_to_self);
@@ -93,6 +111,9 @@ bool find_toolchain(Arena *arena, const Options *options, Toolchain *toolchain) 
                     "apt-get install gcc), or set CC to the one to use.",
                     word);
   }
+  add_other_tools(arena, &toolchain->files);
+  add_files_of_flags(arena, &toolchain->files, toolchain->compiler);
+  add_files_of_flags(arena, &toolchain->files, toolchain->flags);
   return true;
 }
 

@@ -14,7 +14,7 @@ typedef struct {
   Paths library_names, library_folders; // those of -l, and of -L made absolute
   bool link_statically;
   const char *cache_folder; // for object files; NULL if they are not to be kept
-  Words files; // the programs involved, Smelt among them: if one changes, so may the result
+  Words files; // Smelt, the other programs, and the files that flags name: each affects the result
 } Toolchain;
 
 // Runs nothing, so it is quick. It reports and returns false if there is no C compiler.

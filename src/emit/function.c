@@ -220,7 +220,9 @@ static void print_kernel(Emitter *emitter, FILE *output, Function *function) {
   print_signature(output, cloned, function, &writer);
   fputs(" {\n", output);
   print_kernel_body(&writer);
+  print_place(&writer);
   fputs("}\n", output);
+  print_place(&writer);
   print_signature(output, function_name(emitter, function), function, &writer);
   fprintf(output, " { return %s(", cloned);
   FOR_EACH (parameter, function->entry->parameters)

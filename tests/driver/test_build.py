@@ -80,6 +80,12 @@ class Output(Workspace):
             self.assert_prints(outcome, "3.0")
         self.assertTrue(any("hot1" in command for command in self.compiler_commands()))
 
+    def test_two_builds_for_debugging_are_identical(self) -> None:
+        for output in "one", "two":
+            outcome = self.smelt("build", "main.scm", "-o", output, CC="clang", SMELT_CFLAGS="-g")
+            self.assert_prints(outcome, "")
+        self.assert_prints(self.command("cmp", "one", "two"), "")
+
     def test_clang_links_a_kernel_from_another_unit(self) -> None:
         source = str(ROOT / "bench/library/sorting.scm")
         self.assert_prints(self.smelt("build", source, "-o", "main", CC="clang"), "")

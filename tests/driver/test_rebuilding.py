@@ -1,5 +1,6 @@
 """After an edit, a build compiles only the C that has changed, and gives the same executable."""
 
+import os
 import re
 
 from driver.workspace import IMPORTS, Workspace
@@ -63,6 +64,28 @@ class Rebuilding(Workspace):
                     self.assertIn(70005, calls)
                     self.assertLess(max(calls), 70007)
 
+    def rows_of_main(self) -> list[int]:
+        table = self.command("readelf", "--debug-dump=decodedline", "main").stdout
+        return [int(line) for line in re.findall(r"main\.scm +(\d+) ", table)]
+
+    def test_a_kernel_keeps_to_the_lines_of_its_loop(self) -> None:
+        source = IMPORTS + (
+            "(define v (make-vector (length (command-line)) 1))"
+            "(do ((i 0 (+ i 1))) ((= i (vector-length v)))"
+            "  (vector-set! v i (+ (vector-ref v i) 1)))"
+            "(write v)"
+        )
+        for flags in "", "-g1":
+            with self.subTest(flags=flags):
+                self.build(source, SMELT_CFLAGS=flags)
+                self.assertIn("_cloned", self.command("readelf", "-Ws", "main").stdout)
+                self.assertEqual(set(self.rows_of_main()) - {0}, {2})
+
+    def test_flags_in_the_compilers_name_count_for_lines(self) -> None:
+        compiler = self.environment["CC"] + " -flto -ffat-lto-objects"
+        self.build(IMPORTS + "(write (command-line))", CC=compiler)
+        self.assertEqual(set(self.rows_of_main()) - {0}, {2})
+
     def test_a_damaged_object_is_compiled_again(self) -> None:
         count = self.build(PROGRAM)
         before = (self.folder / "main").read_bytes()
@@ -80,6 +103,25 @@ class Rebuilding(Workspace):
         self.assertEqual([self.build(source, SMELT_CFLAGS=flags) for _ in range(2)], [1, 0])
         self.write("extra.h", "int extra;")
         self.assertEqual(self.build(source, SMELT_CFLAGS=flags), 1)
+
+    def test_system_headers_and_files_of_flags_count(self) -> None:
+        source = IMPORTS + "(write 1)"
+        for name, before, after, flags in (
+            ("system/extra.h", "", "int extra;", "-O0 -isystem system -include extra.h"),
+            ("flags", "-O0", "-O0 -fno-ident", "@flags"),
+        ):
+            with self.subTest(flags=flags):
+                self.write(name, before)
+                self.assertEqual([self.build(source, SMELT_CFLAGS=flags) for _ in range(2)], [1, 0])
+                self.write(name, after)
+                self.assertEqual(self.build(source, SMELT_CFLAGS=flags), 1)
+
+    def test_the_assembler_counts(self) -> None:
+        source, path = IMPORTS + "(write 1)", os.environ["PATH"]
+        self.assertEqual(self.build(source), 1)
+        self.write("script", f'#!/bin/sh\nPATH="{path}" exec as "$@"\n')
+        self.assert_prints(self.command("install", "-D", "script", "tools/as"), "")
+        self.assertEqual(self.build(source, PATH=f"{self.folder}/tools:{path}"), 1)
 
     def test_objects_count_against_the_bound(self) -> None:
         self.build(PROGRAM, SMELT_CACHE_MEGABYTES="0.2")
