@@ -88,7 +88,8 @@ class Errors(Workspace):
 
     def test_several_errors_in_the_order_of_the_text(self) -> None:
         self.assert_errors(
-            "(import (scheme base)) (define (f)\n  (if)\n  (qqq (zzz) zzz))\n(define 5 1)\n(set! www 1)",
+            "(import (scheme base)) (define (f)\n  (if)\n  (qqq (zzz) zzz))\n"
+            "(define 5 1)\n(set! www 1)",
             "2:3: malformed if: expected (if test consequent [alternative])",
             "3:4: unbound name: qqq",
             "3:9: unbound name: zzz",
