@@ -57,7 +57,7 @@ bool returns_procedure(const Function *function) {
   return false;
 }
 
-static bool is_higher_order(const Program *program, Node *call) {
+static bool is_given_procedure(const Program *program, Node *call) {
   const Function *callee = call->function;
   FOR_EACH (parameter, callee->entry->parameters) {
     Node *argument = operand(call, parameter_index + 1);
@@ -65,7 +65,11 @@ static bool is_higher_order(const Program *program, Node *call) {
     if (is_primitive(argument, PRIMITIVE_cons)) argument = operand(argument, 0);
     if (is_procedure_node(argument) && may_call(callee, parameter, program->is_closed)) return true;
   }
-  return returns_procedure(callee);
+  return false;
+}
+
+static bool is_higher_order(const Program *program, Node *call) {
+  return is_given_procedure(program, call) || returns_procedure(call->function);
 }
 
 static bool leads_to_error(const Block *block) {
@@ -82,9 +86,15 @@ static bool is_worthwhile(const Program *program, const Block *block) {
   if (caller->size + size > 2 * FUNCTION_SIZE_MAX &&
       count_operations(program, call->function, false) > SIZE_TINY)
     return false;
-  // Code that runs once often puts together the procedures in which the time is spent.
-  if (is_higher_order(program, call))
-    return is_affordable(call->function, caller->heat == HEAT_WARM ? HEAT_WARM : HEAT_HOT, 16);
+  if (is_higher_order(program, call)) {
+    // Code that runs once often puts together the procedures in which the time is spent. Elsewhere,
+    // a large callee that only returns a procedure gains from a copy what uncurrying gives it
+    // anyway.
+    bool gains_much =
+        caller->heat == HEAT_COLD || size <= SIZE_IN_LOOP || is_given_procedure(program, call);
+    return is_affordable(call->function, caller->heat == HEAT_WARM ? HEAT_WARM : HEAT_HOT,
+                         gains_much ? 16 : 1);
+  }
   if (caller->size + size > FUNCTION_SIZE_MAX || leads_to_error(block) ||
       (caller->runs_once && !block->is_in_loop))
     return false;
