@@ -106,7 +106,7 @@ class Nests(Explaining):
 
     def test_transposed(self) -> None:
         self.explain_workload("loop-nest", "(- i 1) (* (- j 1) n)", "(- j 1) (* (- i 1) m)")
-        self.assert_finds("(do ((j", "missed", "{(f32vector-ref a} does not go through its")
+        self.assert_finds("(do ((j", "missed", "{(f32vector-ref a} does not start each row")
         self.assert_finds("(do ((i", "missed", "{(f32vector-ref a} steps through its array by a")
         self.assert_lacks(": collapsed:")
         self.assert_lacks(": vectorized:")

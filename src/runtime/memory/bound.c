@@ -129,8 +129,8 @@ Bound smelt_memory_bound(void) {
 const char *smelt_describe_bound(void) {
   static const char *const sources[] = {
       [BOUND_BY_MACHINE] = "three quarters of the machine's memory; set SMELT_HEAP_MAX to raise it",
-      [BOUND_BY_CONTROL_GROUP] = "three quarters of the control group's memory; "
-                                 "raise the group's limit, or set SMELT_HEAP_MAX",
+      [BOUND_BY_CONTROL_GROUP] = ("three quarters of the control group's memory; "
+                                  "raise the group's limit, or set SMELT_HEAP_MAX"),
       [BOUND_BY_SETTING] = "from SMELT_HEAP_MAX; set that higher to raise it",
       [BOUND_BY_ADDRESS_LIMIT] = "what ulimit -v leaves; raise that limit",
       [BOUND_BY_DATA_LIMIT] = "what ulimit -d leaves; raise that limit",
