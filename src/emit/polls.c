@@ -6,6 +6,7 @@
 // So does each primitive that may need a second try (runtime/control/retry.h).
 #include "emit/polls.h"
 
+#include "ir/bulk.h"
 #include "ir/graph.h"
 #include "support/digraph.h"
 
@@ -13,8 +14,8 @@
 // the memory bound and a frame has at least two words, so fewer than these a level fit in half.
 enum { MANY_WORDS = 32 };
 
-// An allocation weighs 1, or BULK_WEIGHT if it is bulky.
-enum { RUN_MAX = 1024, BULK_WEIGHT = RUN_MAX / (BULKY_RUN_MAX + 1) + 1 };
+// An allocation weighs 1, and a bulky one its share of a whole run.
+enum { RUN_MAX = 1024 };
 
 // Whether the node passes a double where a value is wanted, which may need a box.
 static bool boxes_double(const Node *node) {
@@ -68,9 +69,9 @@ static unsigned count_words(const Polls *all, const Function *function) {
   return words < MANY_WORDS ? (unsigned)words : MANY_WORDS;
 }
 
-static unsigned weigh(const Polls *all, const Node *node) {
+static unsigned weigh(const Polls *all, const unsigned *limits, const Node *node) {
   if (node->op == OP_CALL) return call_can_suspend(all, node) ? 0 : all[node->function->index].run;
-  return is_bulky(node) ? BULK_WEIGHT : may_allocate(all, node);
+  return is_bulky(node) ? RUN_MAX / (limits[node->index] + 1) + 1 : may_allocate(all, node);
 }
 
 // Ends the block, before the operation at `index`, with a jump that polls. Returns the rest.
@@ -83,11 +84,11 @@ static Block *cut_block(Program *program, Block *block, size_t index, const Orig
 }
 
 // Cuts the block wherever the run would get too long, and returns the weight at its end.
-static unsigned cut_runs(Program *program, const Polls *all, Block *block, unsigned run,
-                         Blocks *ends) {
+static unsigned cut_runs(Program *program, const Polls *all, const unsigned *limits, Block *block,
+                         unsigned run, Blocks *ends) {
   for (size_t index = 0; index <= block->body.count;) {
     const Node *node = index < block->body.count ? block->body.items[index] : block->exit;
-    unsigned weight = weigh(all, node);
+    unsigned weight = weigh(all, limits, node);
     if (gets_second_try(node)) {
       block = cut_block(program, block, index + 1, node->origin, ends);
       index = run = 0;
@@ -107,15 +108,16 @@ static unsigned cut_runs(Program *program, const Polls *all, Block *block, unsig
 static void plan_runs(Program *program, const Polls *all, Polls *polls, Function *function,
                       Arena *arena) {
   Blocks ends = {0};
+  const unsigned *limits = find_bulky_run_limits(arena, function);
   unsigned *runs = NEW_ARRAY(arena, unsigned, function->blocks.count); // on entry
   FOR_EACH (block, function->blocks) {
     // The making of an error's message is a run of its own, lest it cost the callers their frames.
     if (block->exit->op == OP_UNREACHABLE) {
-      cut_runs(program, all, block, 0, &ends);
+      cut_runs(program, all, limits, block, 0, &ends);
       continue;
     }
     Blocks targets = block->targets;
-    unsigned run = cut_runs(program, all, block, runs[block->index], &ends);
+    unsigned run = cut_runs(program, all, limits, block, runs[block->index], &ends);
     if (run > polls->run) polls->run = run;
     FOR_EACH (target, targets)
       if (run > runs[target->index]) runs[target->index] = run;

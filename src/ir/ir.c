@@ -329,19 +329,3 @@ const char *checked_operation(const Node *node) {
              ? smelt_symbol_name(procedure).bytes
              : node->primitive->name;
 }
-
-bool is_bulky(const Node *node) {
-  if (node->op != OP_PRIMITIVE || gets_second_try(node)) return false;
-  const Primitive *primitive = node->primitive;
-  if (allocates_any_amount(node) || (primitive->flags & FRESH && primitive->result == TYPE_PORT))
-    return true;
-  KindSet large = KINDS(BIGNUM) | KINDS(RATIO) | KINDS(COMPLEX);
-  if (!(primitive->flags & ALLOCATES) ||
-      !(node->type.kinds & type_descriptions[primitive->result].kinds & large))
-    return false;
-  // The sum or the product of small numbers is small, but a power need not be.
-  bool may_be_large =
-      primitive->id == PRIMITIVE_smelt_expt || primitive->id == PRIMITIVE_smelt_arithmetic_shift;
-  FOR_EACH (used, node->operands) may_be_large |= (used->type.kinds & large) != 0;
-  return may_be_large;
-}

@@ -388,11 +388,6 @@ static inline const Node *retried_operation(const Block *block) {
   return block->body.count && gets_second_try(LAST(block->body)) ? LAST(block->body) : NULL;
 }
 
-// Whether the operation may take much memory although it gets no second try, as arithmetic on large
-// numbers does. It borrows that room (runtime/memory/room.c), so a few in a row call for a poll.
-bool is_bulky(const Node *node);
-enum { BULKY_RUN_MAX = 8 };
-
 // Whether the exit passes on the parameters of its block, just as they are.
 static inline bool only_forwards(const Block *block) {
   if (block->exit->operands.count != block->parameters.count) return false;

@@ -2,6 +2,7 @@
 //
 // Every call and return polls, and so does every back edge and long run of allocations. That bounds
 // both what is allocated between collections and the wait for an interrupt.
+#include "ir/bulk.h"
 #include "ir/graph.h"
 #include "vm/assembler.h"
 
@@ -305,11 +306,12 @@ static void split_back_edges(Program *program, Function *function) {
 // Each operation that may get a second try, and every few bulky ones, end their block with a poll.
 static void split_long_runs(Program *program, Function *function) {
   Nodes ends = {0};
+  const unsigned *limits = find_bulky_run_limits(program->arena, function);
   unsigned *runs = NEW_ARRAY(program->arena, unsigned, function->blocks.count); // on entry
   FOR_EACH (block, function->blocks) {
     unsigned run = runs[block->index];
     FOR_EACH (node, block->body) {
-      if (!gets_second_try(node) && (!is_bulky(node) || ++run < BULKY_RUN_MAX)) continue;
+      if (!gets_second_try(node) && (!is_bulky(node) || ++run < limits[node->index])) continue;
       PUSH(program->arena, ends, node);
       run = 0;
     }

@@ -73,6 +73,11 @@ class Limits(Workspace):
             self.assert_accepted(f"{start}(write (list-tail {table} 6998))", "(-6998 -6999)")
         self.assert_refused(body(6000), r"main.scm:2:\d+", "too many values at once", engines=1)
 
+    def test_values_that_wait_through_arithmetic(self) -> None:
+        start = "(define n (vector-ref (vector-append (vector 1 2)) 0))\n"
+        sums = "".join(f"(+ n {i})" for i in range(20_000))
+        self.assert_accepted(f"{start}(write (list-tail (list {sums}) 19998))", "(19999 20000)")
+
     def test_loops_that_each_start_from_the_last(self) -> None:
         loops = "".join(
             f"(do ((i{k} 0 (+ i{k} 1)) (j{k} j{k - 1} (+ j{k} j{k - 1}))) ((= i{k} n))"
