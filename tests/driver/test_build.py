@@ -221,7 +221,9 @@ class Toolchain(Workspace):
         outcome = self.smelt("run", "main.scm", CC=compiler, SMELT_CFLAGS=" -O0  -DLAST ")
         self.assert_prints(outcome, "hello")
         for command in self.compiler_commands()[1:]:
-            self.assertRegex(command, "^-DFIRST .* -O0 -DLAST$")
+            # The tables hold no code, so they never get debugging information.
+            ending = " -g0" if "/tables.s " in command else ""
+            self.assertRegex(command, f"^-DFIRST .* -O0 -DLAST{ending}$")
 
     def test_clang_under_a_path_with_a_space(self) -> None:
         compiler = self.folder / "my gcc"
