@@ -193,6 +193,8 @@ bool print_foreign(Writer *writer, const Node *node);
 void print_kernel_body(Writer *writer);
 
 // exit.c
+// For `smelt profile`. It must follow all that allocates, or the next sample would get the bytes.
+void print_allocation_sample(Writer *writer);
 // Prints a poll that saves `saved` and, once resumed, goes to the label printed after it. If
 // `result` is not NULL, it names the variable with the result of the call just made.
 void print_poll(Writer *writer, const char *condition, const Origin *origin, Nodes saved,

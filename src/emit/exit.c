@@ -32,6 +32,10 @@ static const char *live_runs_text(Writer *writer, Nodes saved) {
   return text;
 }
 
+void print_allocation_sample(Writer *writer) {
+  if (writer->emitter->purpose == FOR_SAMPLING) LINE(writer, "SAMPLE_ALLOCATION();");
+}
+
 void print_poll(Writer *writer, const char *condition, const Origin *origin, Nodes saved,
                 const Node *result) {
   unsigned site =
@@ -68,10 +72,11 @@ void print_poll(Writer *writer, const char *condition, const Origin *origin, Nod
          writer->kept_count, live_runs_text(writer, saved));
   check_object_size(writer, raw + 1 + slot);
   LINE(writer, "  SUSPEND(FRAME(%u, %zu, %zu));", site, raw, slot);
-  LINE(writer, "}");
   fprintf(writer->resumes, "  goto site_%u;\n", site);
   print_place(writer);
-  fprintf(writer->output, "site_%u:\n", site);
+  fprintf(writer->output, "site_%u:;\n", site);
+  print_allocation_sample(writer); // for the frames that the stack has become
+  LINE(writer, "}");
 }
 
 // Goes to a block whose parameters have been set.
@@ -113,6 +118,7 @@ static void print_jump(Writer *writer, const Block *block) {
       LINE(writer, "  %s = next_%zu;", variable_name(writer, parameter), parameter_index);
     LINE(writer, "}");
   }
+  if (may_allocate(writer->emitter->polls, block->exit)) print_allocation_sample(writer);
   print_goto(writer, block, target);
 }
 
@@ -258,6 +264,7 @@ static void print_call(Writer *writer, const Block *block) {
     LINE(writer, "%s = %s;", variable_name(writer, parameter),
          operand_text(writer, result, parameter->representation));
   print_more_results(writer, target->parameters);
+  if (!call->function || may_allocate(polls, call)) print_allocation_sample(writer);
   print_goto(writer, block, target);
 }
 

@@ -244,6 +244,7 @@ void print_function(Emitter *emitter, FILE *output, Function *function) {
     choose_kept(&writer);
     print_entry_poll(&writer);
   }
+  if (function->has_rest) print_allocation_sample(&writer); // the runtime may have made its list
   FOR_EACH (block, function->blocks) {
     if (block != function->entry) {
       set_origin(&writer, block->body.count ? block->body.items[0]->origin : block->exit->origin);

@@ -68,6 +68,31 @@ class Profile(Workspace):
             ]:
                 self.assertAlmostEqual(self.row(report, label)[1], megabytes, delta=4, msg=report)
 
+    def test_what_the_runtime_allocates_for_a_call(self) -> None:
+        """A list of arguments, a box for a flonum, the frames of a recursion, interpreted code."""
+        deep = "(let down ((k 1000000)) (if (= k 0) 0 (max (down (- k 1)) k)))"
+        interpreted = "(eval '(lambda (i) (make-vector 9 i)) (environment '(scheme base)))"
+        for procedure, work, trips in (
+            ("(if (null? (command-line)) - +)", "(step i i i i)", 1000000),
+            ("(if (null? (command-line)) - (lambda all (length all)))", "(step i i)", 1000000),
+            ("(if (null? (command-line)) - huge)", "(step i)", 2000000),
+            ("#f", deep, 3),
+            (interpreted, "(step i)", 500000),
+        ):
+            self.write(
+                "main.scm",
+                f"""(import (scheme base) (scheme eval) (scheme write) (scheme process-context))
+                    (define (huge i) (* 1e100 (inexact i)))
+                    (define step {procedure})
+                    (define (once x) (write (vector x step)))
+                    (once (do ((i 0 (+ i 1)) (x 0 {work})) ((= i {trips})
+                            (equal? x (command-line)))))""",
+            )
+            report = self.smelt("profile", "main.scm").stdout
+            rows = re.findall(r"([\d.]+) MB  (.*)", report)
+            self.assertTrue(any(float(size) > 10 for size, _ in rows), report)
+            self.assertEqual([name for _, name in rows if "once  " in name or ":4" in name], [])
+
     def test_folded_stacks(self) -> None:
         self.write("main.scm", SAMPLED)
         outcome = self.smelt("profile", "--folded", "main.scm", SMELT_CFLAGS="")
