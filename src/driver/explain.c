@@ -20,6 +20,12 @@ bool translate_and_explain(Arena *arena, const Options *options, Translation *tr
       (options->html && !check_output(arena, options->html, translation->dependencies)) ||
       !confirm_vectorizing(arena, options, translation->units, page->findings))
     return false;
+  FOR_EACH (breach, translation->breaches)
+    PUSH(arena, page->findings,
+         ((Finding){.kind = FINDING_MISSED,
+                    .place = position_place(breach.position),
+                    .message = breach.message,
+                    .cause = position_place(breach.cause)}));
   page->files = translation->dependencies;
   sort_findings(&page->findings);
   return true;

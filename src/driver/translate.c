@@ -1,6 +1,7 @@
 #include "driver/translate.h"
 
 #include "check/warnings.h"
+#include "driver/assertions.h"
 #include "driver/progress.h"
 #include "driver/report.h"
 #include "driver/runnable.h"
@@ -59,6 +60,8 @@ static void run_stages(void *context) {
   show_progress("optimizing");
   if (options->pipeline.dump_after) end_progress(); // the dump may go to the same terminal
   run_pipeline(task->program, &options->pipeline);
+  // Counters change the code that the assertions are about.
+  if (!options->prints_counts) translation->breaches = find_breaches(task->program);
   show_progress("writing C");
   Diagnostic diagnostic;
   task->succeeded = catch_syntax_error(write_c, task, &diagnostic);
@@ -70,5 +73,9 @@ bool translate(Arena *arena, const Options *options, Translation *translation) {
   *translation = (Translation){0};
   Task task = {.arena = arena, .options = options, .translation = translation};
   if (!call_on_large_stack(run_stages, &task)) return report("out of memory");
-  return task.succeeded && flush_standard_output();
+  if (!task.succeeded || !flush_standard_output() || !settle_breaches(arena, options, translation))
+    return false;
+  // These two are the tools for finding out why an assertion does not hold.
+  return options->command == COMMAND_EXPLAIN || options->command == COMMAND_PROFILE ||
+         report_breaches(translation->breaches);
 }

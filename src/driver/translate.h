@@ -4,13 +4,15 @@
 
 #include "driver/options.h"
 #include "emit/emit.h"
+#include "optimize/explain/assertions.h"
 #include "profile/counters.h"
 
 typedef struct {
   Units units;
   Imports imports;
   Dependencies dependencies;
-  bool is_open; // it can reach `eval`
+  bool is_open;      // it can reach `eval`
+  Breaches breaches; // of its assertions; `build` and `run` fail if there are any
   // For `smelt profile`.
   Steps trails;
   CountedLines counted_lines;

@@ -5,6 +5,7 @@
 
 #include "primitives/primitive.h"
 #include "support/map.h"
+#include "syntax/assertion.h"
 #include "syntax/source.h"
 
 typedef struct Expression Expression;
@@ -98,6 +99,7 @@ struct Expression {
       Expression *body;
     } letrec;
   };
+  const Assertions *assertions; // the `assert-optimized` forms that it is written in
 };
 
 // The top-level forms of the user's libraries, each after those it imports, then of the program.

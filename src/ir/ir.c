@@ -65,6 +65,8 @@ Origin *copy_origin(Program *program, const Origin *origin, const Origin *pendin
   Origin *copy = arena_copy(program->arena, origin, sizeof *origin);
   copy->inner = origin;
   copy->pending = pending;
+  if (pending)
+    copy->assertions = join_assertions(program->arena, origin->assertions, pending->assertions);
   return copy;
 }
 

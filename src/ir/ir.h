@@ -27,6 +27,7 @@
 #include "ir/type.h"
 #include "runtime/mutator.h"
 #include "support/map.h"
+#include "syntax/assertion.h"
 #include "syntax/position.h"
 
 typedef struct Node Node;
@@ -59,6 +60,7 @@ typedef struct Origin {
   const struct Origin *inner, *pending;
   unsigned uncertain_step; // counted from 1: the first of `inner` that stands for several calls
   unsigned argument; // in a call such as (+ a b c): the position of its second operand, or else 0
+  const Assertions *assertions; // those that it was written in, or runs for (tools/asserted.h)
 } Origin;
 
 typedef struct {
@@ -245,6 +247,7 @@ typedef struct Program {
   bool is_open;
   bool is_unit;   // it is only part of an open program, whose other parts may assign any field
   bool is_closed; // closure conversion has run
+  bool has_assertions;
   // Kept by `sweep_program`. A function comes after those it refers to, but for cycles.
   Functions functions;
   ARRAY(Global *) globals;

@@ -27,7 +27,9 @@ const Origin *origin_of(Lowering *lowering, const Expression *expression) {
                      .owner = lowering->at.owner,
                      .caller = caller,
                      .depth = caller ? caller->depth + 1 : 0,
-                     .era = (unsigned)lowering->forms.count};
+                     .era = (unsigned)lowering->forms.count,
+                     .assertions = caller ? caller->assertions : expression->assertions};
+  lowering->program->has_assertions |= origin->assertions != NULL;
   return origin;
 }
 

@@ -74,7 +74,9 @@ Function *global_function(Lowering *lowering, const Expression *lambda, const Cl
   Function *function = map_get(&lowering->functions, clause);
   if (function) return function;
   Origin *origin = NEW(lowering->program->arena, Origin);
-  *origin = (Origin){.position = lambda->position, .procedure = lambda->lambda.name};
+  *origin = (Origin){.position = lambda->position,
+                     .procedure = lambda->lambda.name,
+                     .assertions = lambda->assertions};
   function = new_function(lowering->program, lambda->lambda.name, origin);
   const Primitive *binary = binary_primitive(lambda);
   if (binary && binary->flags & FOLDS_LEFT && clause->has_rest) function->folds_with = binary;

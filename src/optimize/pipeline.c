@@ -10,6 +10,7 @@
 #include "optimize/explain/journal.h"
 #include "optimize/flow/audit.h"
 #include "optimize/passes.h"
+#include "optimize/tools/asserted.h"
 #include "optimize/tools/heat.h"
 
 #define PASS(schedule, name, function)                                                             \
@@ -210,13 +211,18 @@ static size_t run_stage(const Run *run, size_t first) {
   return end;
 }
 
+static void prepare_round(Program *program) {
+  estimate_heat(program);
+  cover_recursions(program);
+}
+
 void run_pipeline(Program *program, const PipelineOptions *options) {
   Moment started[sizeof passes / sizeof *passes] = {0};
-  const Run run = {program, passes, pass_count, options, started, verify_pass, estimate_heat};
+  const Run run = {program, passes, pass_count, options, started, verify_pass, prepare_round};
   sweep_program(program);
   verify_pass(program, "lower", 0, options);
   refuel_inlining(program);
-  if (options->findings) open_journal(program);
+  if (options->findings || program->has_assertions) open_journal(program);
   if (is_dumped("lower", 0, options)) print_program(stdout, program);
   for (size_t row = 0; row < pass_count;)
     for (size_t end = run_stage(&run, row); row < end; row++)

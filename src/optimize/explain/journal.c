@@ -28,5 +28,6 @@ Note missed_note(Journal *journal, FindingKind kind, Position position, const ch
                 .position = position,
                 .message = SAY(journal, "%s: %s %s", subject,
                                node_text(journal, obstacle.node, position), obstacle.complaint),
-                .cause = blamed_position(journal, obstacle.node)};
+                .cause = blamed_position(journal, obstacle.node),
+                .obstacle = obstacle};
 }

@@ -1,5 +1,5 @@
-// What the passes tell `smelt explain`. A program has a journal only if findings are wanted, and
-// nothing here may change the code.
+// What the passes tell `smelt explain`. A program has a journal only if findings are wanted or it
+// has assertions to check, and nothing here may change the code.
 //
 // When a pass makes a change, or meets an obstacle, it attaches ("pins") a note to the operations
 // concerned. The note is copied and deleted along with them, and only the notes that are on the
@@ -18,12 +18,19 @@ typedef struct Journal {
   Nodes taken_apart; // constructors, as they were then
 } Journal;
 
+// Why a pass gave up: "`display` at 3:5" and then the complaint, "has an effect".
+typedef struct {
+  const Node *node;
+  const char *complaint;
+} Obstacle;
+
 typedef struct {
   FindingKind kind;
   bool is_missed; // `kind` is what did not happen
   Position position;
   const char *message;
   Position cause;
+  Obstacle obstacle;     // if the message was made of one
   bool needs_repetition; // it is of no interest in code that runs once
   bool is_about_stages;  // of a pipeline, as opposed to a list between two of them
   bool is_secondary;     // a miss in a copy that may be only a fallback
@@ -34,12 +41,6 @@ typedef struct Notes {
   const Note *first;
   const struct Notes *rest;
 } Notes;
-
-// Why a pass gave up: "`display` at 3:5" and then the complaint, "has an effect".
-typedef struct {
-  const Node *node;
-  const char *complaint;
-} Obstacle;
 
 // Returns false, so that a test can give its reason and fail in one statement.
 static inline bool give_up(Obstacle *obstacle, const Node *node, const char *complaint) {
@@ -86,6 +87,8 @@ const char *form_text(Journal *journal, Position position, const char *otherwise
 const char *node_text(Journal *journal, const Node *node, Position from);
 // "`name`", or "the lambda at 3:5".
 const char *procedure_text(Journal *journal, const Procedure *procedure, Position from);
+// "a pair", for an operation that makes one.
+const char *object_text(Journal *journal, const Node *node);
 const char *name_in_quotes(Journal *journal, value name);
 
 typedef ARRAY(const char *) Phrases;

@@ -3,7 +3,6 @@
 #include "optimize/higher_order/unbox.h"
 #include "optimize/tools/callers.h"
 #include "optimize/tools/effects.h"
-#include "runtime/data/record.h"
 
 typedef struct {
   Reading *reading;
@@ -21,25 +20,6 @@ static bool is_fresh(const Node *node) { return makes_object(node); }
 static bool makes_objects(const Objects *objects, const Node *node) {
   return is_fresh(node) ||
          (node->op == OP_CALL && node->function && objects->allocates[node->function->index]);
-}
-
-static const char *object_text(Journal *journal, const Node *node) {
-  if (node->op == OP_CLOSURE) return "a closure";
-  if (node->op == OP_CALL) return "new objects";
-  switch (node->primitive->id) {
-  case PRIMITIVE_make_box: return "a box for an assigned variable";
-  case PRIMITIVE_smelt_values: return "an object for multiple values";
-  case PRIMITIVE_smelt_append:
-  case PRIMITIVE_smelt_list_copy: return "a list";
-  case PRIMITIVE_smelt_record:
-    return SAY(
-        journal, "a record of type %s",
-        name_in_quotes(journal, object_slots(node->operands.items[0]->constant)[RECORD_TYPE_NAME]));
-  default:
-    return node->primitive->result == TYPE_ANY
-               ? "an object"
-               : type_descriptions[node->primitive->result].description;
-  }
 }
 
 // Where an object goes: the parameters that it is passed to, and what else is done with it.

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "runtime/data/record.h"
 #include "runtime/text/symbol.h"
 #include "syntax/source.h"
 
@@ -95,6 +96,25 @@ const char *node_text(Journal *journal, const Node *node, Position from) {
   if (!position.offset) return "code in Smelt's libraries";
   return SAY(journal, "%s at %s", node_name(journal, node, position),
              position_text(journal, position, from));
+}
+
+const char *object_text(Journal *journal, const Node *node) {
+  if (node->op == OP_CLOSURE) return "a closure";
+  if (node->op == OP_CALL) return "new objects";
+  switch (node->primitive->id) {
+  case PRIMITIVE_make_box: return "a box for an assigned variable";
+  case PRIMITIVE_smelt_values: return "an object for multiple values";
+  case PRIMITIVE_smelt_append:
+  case PRIMITIVE_smelt_list_copy: return "a list";
+  case PRIMITIVE_smelt_record:
+    return SAY(
+        journal, "a record of type %s",
+        name_in_quotes(journal, object_slots(node->operands.items[0]->constant)[RECORD_TYPE_NAME]));
+  default:
+    return node->primitive->result == TYPE_ANY
+               ? "an object"
+               : type_descriptions[node->primitive->result].description;
+  }
 }
 
 const char *name_in_quotes(Journal *journal, value name) {

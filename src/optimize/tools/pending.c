@@ -1,6 +1,7 @@
 #include "optimize/tools/pending.h"
 
 #include "ir/steps.h"
+#include "optimize/tools/asserted.h"
 #include "syntax/source.h"
 
 typedef struct {
@@ -56,6 +57,7 @@ static void add_pending(Search *search, const Function *function, const Origin *
 }
 
 void note_pending_calls(Program *program, const bool *is_merged) {
+  cover_merged_functions(program, is_merged);
   Search search = {.program = program, .is_merged = is_merged};
   search.calls = NEW_ARRAY(&search.arena, Origin *, program->functions.count);
   FOR_EACH (function, program->functions)
