@@ -3,7 +3,7 @@
 # make test     installs what is missing, then runs the tests (ONLY="words" picks some by name)
 # make install  installs under PREFIX (/usr/local), within DESTDIR; make uninstall undoes that
 # make deb      installs what is missing, then builds a Debian package
-# make bench    compares with Chez Scheme, Guile and Hugs (ONLY="words", BENCH_FOLDER=folder,
+# make bench    compares with Chez Scheme, C, Guile and Hugs (ONLY="words", BENCH_FOLDER=folder,
 #               RUNS=count, ENGINE=compiler or interpreter)
 # make lint     checks formatting and runs the static analyzers
 # make format   formats the C code
@@ -162,8 +162,8 @@ test:
 bench:
 	scripts/install-packages build bench
 	$(MAKE) all
-	bench/run.py --smelt $(BUILD)/smelt --folder "$(BENCH_FOLDER)" --runs $(RUNS) --flags="$(FLAGS)" \
-	    --engine $(ENGINE) $(ONLY)
+	CHEZ=$$(scripts/find-chez $(BUILD)/chez) bench/run.py --smelt $(BUILD)/smelt \
+	    --folder "$(BENCH_FOLDER)" --runs $(RUNS) --flags="$(FLAGS)" --engine $(ENGINE) $(ONLY)
 
 lint:
 	scripts/install-packages build lint

@@ -1,6 +1,7 @@
 ;; A persistent AVL tree with a comparison as a parameter, under insertions, look-ups and deletions.
 ;; arguments: 1500000
 ;; interpreted arguments: 200000
+;; peer: peers/twins/balanced-tree.c -O2
 (import (scheme base) (scheme write) (scheme process-context))
 
 (define-record-type node (make-node key value left right height) node?

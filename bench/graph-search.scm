@@ -1,6 +1,7 @@
 ;; Breadth-first search, Dijkstra's shortest paths and strongly connected components, on a road map.
 ;; arguments: 12
 ;; interpreted arguments: 2
+;; peer: peers/twins/graph-search.c -O2
 (import (scheme base) (scheme write) (scheme process-context))
 
 (define-record-type edge (make-edge target cost) edge? (target edge-target) (cost edge-cost))

@@ -1,6 +1,7 @@
 ;; Prints a generated document as JSON and parses it back, through string ports.
 ;; arguments: 40
 ;; interpreted arguments: 10
+;; peer: peers/twins/json.c -O2
 (import (scheme base) (scheme char) (scheme write) (scheme process-context))
 
 ;; An object is an association list with symbols as keys, an array is a vector, and null is 'null.

@@ -1,6 +1,7 @@
 ;; A Prolog solver with success continuations and a trail, on list and puzzle programs.
 ;; arguments: 45
 ;; interpreted arguments: 7
+;; peer: peers/twins/prolog.c -O2
 (import (scheme base) (scheme write) (scheme process-context))
 
 (define-record-type variable (make-variable binding) variable? (binding binding set-binding!))

@@ -1,6 +1,7 @@
 ;; All the ways to place n queens, in the style of a list comprehension.
 ;; arguments: 12
 ;; interpreted arguments: 10
+;; peer: peers/twins/queens.c -O2
 (import (scheme base) (scheme write) (scheme process-context))
 
 (define (upto from to) (if (> from to) '() (cons from (upto (+ from 1) to))))

@@ -1,6 +1,7 @@
 ;; Traces spheres over a chequered floor, with shadows and reflections. Every vector is a record.
 ;; arguments: 700
 ;; interpreted arguments: 300
+;; peer: peers/twins/ray-tracer.c -O2 -lm
 (import (scheme base) (scheme inexact) (scheme write) (scheme process-context))
 
 (define-record-type <vec> (vec x y z) vec? (x vx) (y vy) (z vz))

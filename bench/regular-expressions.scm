@@ -1,6 +1,7 @@
 ;; Parses regular expressions, compiles them to backtracking closures, and searches a log.
 ;; arguments: 60
 ;; interpreted arguments: 7
+;; peer: peers/twins/regular-expressions.c -O2
 (import (scheme base) (scheme char) (scheme cxr) (scheme write) (scheme process-context))
 
 (define (parse pattern)

@@ -6,8 +6,8 @@ A program takes its arguments from a comment `;; arguments: WORDS`, or in the in
 systems must print the same. Only Smelt's interpreter is timed with its compiling.
 
 A program with a comment `;; peer: FILE FLAGS` is also compared with that C, Fortran or Scheme
-program, in a second table. One with `;; not for Chez: REASON` is left out of the first; likewise
-for Guile.
+program. The peers in peers/twins/ are plain C with the same algorithm and data, and have a table of
+their own. A program with `;; not for Chez: REASON` is left out of Chez's table; likewise for Guile.
 
 The programs in library/ time single procedures: see library.py.
 """
@@ -27,7 +27,7 @@ from library import print_library_comparison
 from systems import (
     BENCH, Command, Failure, System, arguments_of, comment_in, execute, guile_command, input_of,
     prepare_chez, prepare_guile, prepare_hugs, prepare_interpreter, prepare_peer, prepare_smelt,
-    print_row,
+    print_row, version_of_chez,
 )
 
 
@@ -95,7 +95,29 @@ def print_comparison(ours: System, peer: System, sources: list[Path], runs: int)
         row("geometric mean", "", "", speed, "", "", memory)
     print(f"{len(speeds)} of {len(sources)} programs, best of {runs}.", end=" ")
     print(f"Speed and peak memory are {ours.name}'s, as multiples of {peer.name}'s.")
+    if len(speeds) > 1:
+        mean, most = 1 / statistics.geometric_mean(speeds), 1 / min(speeds)
+        print(f"{ours.name} takes {mean:.2f}x {peer.name}'s time, and at most {most:.2f}x.")
     return len(speeds) == len(sources)
+
+
+def print_compiler_comparisons(build: Command, sources: list[Path], runs: int) -> bool:
+    ours, peer = System("Smelt", partial(prepare_smelt, build)), partial(prepare_peer, build)
+    for_chez = [each for each in sources if not comment_in(each, "not for Chez")]
+    with_peer = [each for each in sources if comment_in(each, "peer")]
+    with_twin = [each for each in with_peer if comment_in(each, "peer").startswith("peers/twins/")]
+    others = [each for each in with_peer if each not in with_twin]
+    tables = [
+        (f"Chez Scheme {version_of_chez()}", System("Chez", prepare_chez), for_chez),
+        ("the same algorithms in C", System("C", peer), with_twin),
+        ("loops written by hand", System("peer", peer), others),
+    ]
+    succeeded = True
+    for title, system, some in tables:
+        if some:
+            print(f"\nBuilt programs against {title}:")
+            succeeded &= print_comparison(ours, system, some, runs)
+    return succeeded
 
 
 def print_interpreter_comparisons(smelt: Path, sources: list[Path], runs: int) -> bool:
@@ -146,10 +168,7 @@ def main() -> int:
         build: Command = [smelt, "build", *shlex.split(options.flags)]
         ours, chez = System("Smelt", partial(prepare_smelt, build)), System("Chez", prepare_chez)
         pairs.append((ours, chez))
-        for_chez = [source for source in sources if not comment_in(source, "not for Chez")]
-        with_peer = [source for source in sources if comment_in(source, "peer")]
-        peers = [(chez, for_chez), (System("peer", partial(prepare_peer, build)), with_peer)]
-        passed += [print_comparison(ours, peer, some, options.runs) for peer, some in peers if some]
+        passed.append(print_compiler_comparisons(build, sources, options.runs))
     if options.engine != "compiler":
         script = System("script", partial(prepare_interpreter, smelt))
         pairs.append((script, System("Guile", guile_command)))

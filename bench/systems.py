@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Callable
 
 BENCH = Path(__file__).resolve().parent
+CHEZ = os.environ.get("CHEZ", "chezscheme")
 
 Command = list[str | Path]
 
@@ -51,7 +52,14 @@ def prepare_smelt(build: Command, source: Path, scratch: Path) -> Command:
 def chez_command(scratch: Path) -> Command:
     """Level 2 is the highest that keeps Chez safe. The libraries in chez/ give it R7RS's names."""
     libraries = f"{BENCH}/chez::{scratch}"
-    return [os.environ.get("CHEZ", "chezscheme"), "--optimize-level", "2", "--libdirs", libraries]
+    return [CHEZ, "--optimize-level", "2", "--libdirs", libraries]
+
+
+def version_of_chez() -> str:
+    try:
+        return subprocess.run([CHEZ, "--version"], capture_output=True, text=True).stderr.strip()
+    except OSError:
+        return "(not installed)"
 
 
 def chez_compilation(source: Path, scratch: Path) -> Command:

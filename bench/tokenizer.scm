@@ -2,6 +2,7 @@
 ;; tokens of each kind in a generated text, and allocates nothing per character.
 ;; arguments: 600
 ;; interpreted arguments: 60
+;; peer: peers/twins/tokenizer.c -O2
 (import (scheme base) (scheme write) (scheme process-context))
 
 (define kind-names '#(name integer decimal string operator bracket comment line error))

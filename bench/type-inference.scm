@@ -1,6 +1,7 @@
 ;; Hindley-Milner type inference with mutable type variables, generalizing by levels.
 ;; arguments: 35000
 ;; interpreted arguments: 4000
+;; peer: peers/twins/type-inference.c -O2
 (import (scheme base) (scheme cxr) (scheme write) (scheme process-context))
 
 ;; A type is a variable, or a list of a constructor's name and its arguments.

@@ -1,6 +1,7 @@
 ;; Counts the words of a generated text in a hash table, and prints the commonest.
 ;; arguments: 150000
 ;; interpreted arguments: 50000
+;; peer: peers/twins/word-count.c -O2
 (import (scheme base) (scheme char) (scheme write) (scheme process-context))
 
 (define-record-type table (new-table buckets size) table?
