@@ -8,6 +8,7 @@
 #include "driver/report.h"
 #include "driver/vector_report.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 bool translate_and_explain(Arena *arena, const Options *options, Translation *translation,
@@ -20,12 +21,14 @@ bool translate_and_explain(Arena *arena, const Options *options, Translation *tr
       (options->html && !check_output(arena, options->html, translation->dependencies)) ||
       !confirm_vectorizing(arena, options, translation->units, page->findings))
     return false;
+  // These come first of all, since they stop a build.
   FOR_EACH (breach, translation->breaches)
     PUSH(arena, page->findings,
          ((Finding){.kind = FINDING_MISSED,
                     .place = position_place(breach.position),
                     .message = breach.message,
-                    .cause = position_place(breach.cause)}));
+                    .cause = position_place(breach.cause),
+                    .rank = {RUNS_OFTEN, INT_MAX}}));
   page->files = translation->dependencies;
   sort_findings(&page->findings);
   return true;

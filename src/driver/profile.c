@@ -54,10 +54,17 @@ static bool run_program(Task *task) {
   return task->results.start || report_errno("read", "the profile");
 }
 
-static LineFigures *add_figures(Task *task, const Row *row, double heat) {
+static LineFigures *add_figures(Task *task, const Table *table, size_t index, double heat) {
+  enum { HOTTEST_COUNT = 10 };
+  const Row *row = table->rows.items[index];
+  bool is_among_hottest =
+      (row->count || row->ticks || row->bytes) && is_among_heaviest(table, index, HOTTEST_COUNT);
   Place place = position_place(row->position);
   PUSH(task->arena, task->page.lines,
-       ((LineFigures){.file = place.file, .line = place.line, .heat = heat}));
+       ((LineFigures){.file = place.file,
+                      .line = place.line,
+                      .is_among_hottest = is_among_hottest,
+                      .heat = heat}));
   return &LAST(task->page.lines);
 }
 
@@ -70,7 +77,7 @@ static void report_counts(Task *task) {
   task->page.columns[0] = "count";
   FOR_EACH (row, table.rows) {
     double share = row->count ? (double)row->count / (double)table.rows.items[0]->count : 0;
-    add_figures(task, row, sqrt(share))->figures[0] =
+    add_figures(task, &table, row_index, sqrt(share))->figures[0] =
         arena_format(task->arena, "%" PRIu64, row->count);
   }
 }
@@ -88,7 +95,7 @@ static bool report_samples(Task *task) {
   FOR_EACH (row, table.rows) {
     if (!row->position.offset) continue;
     double share = row->ticks ? (double)row->ticks / (double)table.rows.items[0]->ticks : 0;
-    LineFigures *line = add_figures(task, row, sqrt(share));
+    LineFigures *line = add_figures(task, &table, row_index, sqrt(share));
     line->figures[0] = percentage(arena, row->ticks, table.ticks);
     line->figures[1] = byte_size(arena, row->bytes);
   }

@@ -225,8 +225,12 @@ void run_pipeline(Program *program, const PipelineOptions *options) {
   if (options->findings || program->has_assertions) open_journal(program);
   if (is_dumped("lower", 0, options)) print_program(stdout, program);
   for (size_t row = 0; row < pass_count;)
-    for (size_t end = run_stage(&run, row); row < end; row++)
+    for (size_t end = run_stage(&run, row); row < end; row++) {
       if (is_dumped(passes[row].name, row + 1, options)) print_program(stdout, program);
+      if (options->findings && passes[row].run == refine_by_flow &&
+          !is_still_to_run("flow", row + 1))
+        note_generic_arithmetic(program);
+    }
   estimate_heat(program); // for the emitter
   if (options->findings) *options->findings = read_journal(program);
 }

@@ -55,10 +55,14 @@ static void print_procedure(FILE *output, const Row *row) {
   fputc('\n', output);
 }
 
+bool is_among_heaviest(const Table *table, size_t index, size_t count) {
+  return index < count || table->rows.items[index]->bytes * count > table->bytes;
+}
+
 static void print_table(Arena *arena, FILE *output, const Table *table, const char *heading) {
   fprintf(output, "\n%7s %11s %10s  %s\n", "time", "with calls", "allocated", heading);
   FOR_EACH (row, table->rows) {
-    if (row_index >= ROWS_MAX && row->bytes * ROWS_MAX <= table->bytes) continue;
+    if (!is_among_heaviest(table, row_index, ROWS_MAX)) continue;
     fprintf(output, "%7s %11s %10s  ", percentage(arena, row->ticks, table->ticks),
             percentage(arena, row->ticks_within, table->ticks), byte_size(arena, row->bytes));
     (row->name ? print_procedure : print_line)(output, row);

@@ -28,7 +28,8 @@ static const char style[] =
     ".figure{width:11ch}.headings .figure{font-weight:bold}\n"
     ".line p{margin:0;padding:0 .3rem 0 .6rem;border-left:3px solid var(--kind)}\n"
     "small{color:var(--faint)}b{color:var(--kind)}label,.line p{--kind:var(--good)}\n"
-    "body .allocates{--kind:var(--cost)!important}body .missed{--kind:var(--bad)!important}\n"
+    "body .allocates,body .generic{--kind:var(--cost)!important}body "
+    ".missed{--kind:var(--bad)!important}\n"
     "@media(max-width:60rem){body{padding:.5rem}.noted{display:block}"
     ".line p{margin-left:3rem}.figure{width:9ch;padding-right:.4rem}}\n";
 
@@ -80,6 +81,12 @@ static void print_figures(const Printer *printer, const char *const *figures) {
     if (figures && figures[column]) print_text(printer, figures[column]);
     fputs("</span>", printer->output);
   }
+}
+
+static void print_headings(const Printer *printer) {
+  fputs("<div class=\"text headings\"><span class=\"number\"></span>", printer->output);
+  print_figures(printer, printer->page->columns);
+  fputs("</div>\n", printer->output);
 }
 
 typedef struct {
@@ -136,13 +143,42 @@ static void print_file(Printer *printer, size_t number) {
   fprintf(output, "<section><h2 id=\"f%zu\">", number);
   print_text(printer, file.path);
   fputs("</h2>\n", output);
-  if (printer->column_count) {
-    fputs("<div class=\"text headings\"><span class=\"number\"></span>", output);
-    print_figures(printer, printer->page->columns);
-    fputs("</div>\n", output);
-  }
+  if (printer->column_count) print_headings(printer);
   FOR_EACH (line, lines) print_line(printer, number, line_index + 1, &line);
   fputs("</section>\n", output);
+}
+
+static void print_hot_line(Printer *printer, const LineFigures *figures, Lines lines, size_t file) {
+  FILE *output = printer->output;
+  fprintf(output, "<div class=\"text\" style=\"--heat:%d\"><span class=\"number\"></span>",
+          (int)(figures->heat * 100));
+  print_figures(printer, figures->figures);
+  fprintf(output, "<code><a href=\"#f%zu-%u\">", file, figures->line);
+  print_text(printer, figures->file);
+  fprintf(output, ":%u</a>  ", figures->line);
+  Line line = lines.items[figures->line - 1];
+  for (; line.length && (*line.start == ' ' || *line.start == '\t'); line.length--) line.start++;
+  print_html_text(output, line.start, line.length);
+  fputs("</code></div>\n", output);
+}
+
+static void print_hottest(Printer *printer) {
+  Lines *lines_by_file = NEW_ARRAY(&printer->arena, Lines, printer->files.count);
+  bool has_heading = false;
+  FOR_EACH (figures, printer->page->lines) {
+    size_t file = file_number(printer, figures.file);
+    if (!figures.is_among_hottest || file == printer->files.count) continue;
+    Lines *lines = &lines_by_file[file];
+    if (!lines->count) *lines = split_lines(&printer->arena, printer->files.items[file]);
+    if (figures.line - 1 >= lines->count) continue;
+    if (!has_heading) {
+      fputs("<div id=\"hottest\"><h2>The hottest lines</h2>\n", printer->output);
+      print_headings(printer);
+    }
+    has_heading = true;
+    print_hot_line(printer, &figures, *lines, file);
+  }
+  if (has_heading) fputs("</div>\n", printer->output);
 }
 
 static void print_head(const Printer *printer) {
@@ -199,6 +235,7 @@ void print_page(FILE *output, const Page *page) {
   fputs("</h1>\n<div>", output);
   if (page->summary) print_text(&printer, page->summary);
   fputs("</div>\n", output);
+  print_hottest(&printer);
   print_navigation(&printer);
   fputs("</header><main>\n", output);
   for (size_t number = 0; number < printer.files.count; number++) print_file(&printer, number);

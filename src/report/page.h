@@ -11,6 +11,7 @@ enum { PAGE_COLUMNS_MAX = 4 };
 typedef struct {
   const char *file; // as in a Place
   unsigned line;
+  bool is_among_hottest;                 // it is listed at the top of the page too
   double heat;                           // from 0 to 1: how strongly the line is shaded
   const char *figures[PAGE_COLUMNS_MAX]; // by column, as they are shown: "12.5%"; or NULL
 } LineFigures;
@@ -21,7 +22,7 @@ typedef struct {
   Dependencies files;                    // those that have a text are shown, in this order
   Findings findings;                     // sorted
   const char *columns[PAGE_COLUMNS_MAX]; // the headings of the figures, up to any NULL
-  ARRAY(LineFigures) lines;              // in any order, at most one for a line
+  ARRAY(LineFigures) lines;              // the heaviest first, at most one for a line
 } Page;
 
 void print_page(FILE *output, const Page *page);

@@ -26,8 +26,6 @@ class Explaining(Workspace):
         outcome = self.smelt("explain", "--verify", "main.scm", *options, **environment)
         self.assertEqual((outcome.status, outcome.stderr), (0, ""))
         self.lines = outcome.stdout.splitlines()
-        places = [tuple(map(int, line.split(":")[1:3])) for line in self.lines]
-        self.assertEqual(places, sorted(places))
         self.assertEqual(len(set(self.lines)), len(self.lines))
 
     def explain_workload(self, name: str, old: str = "", new: str = "", **environment: str) -> None:
@@ -85,7 +83,7 @@ class Loops(Explaining):
         for name in "even-odd", "loop-nest", "put-monad", "fold-pipeline":
             self.explain((ROOT / "bench" / f"{name}.scm").read_text(), "--disable=all")
             kinds = {line.split(": ")[1] for line in self.lines}
-            self.assertLessEqual(kinds, {"allocates", "missed"})
+            self.assertLessEqual(kinds, {"allocates", "generic", "missed"})
 
 
 class Nests(Explaining):
@@ -231,7 +229,92 @@ class Lists(Explaining):
         self.assert_lacks("missed")
 
 
+class Allocations(Explaining):
+    def allocations(self, expression: str) -> int:
+        self.explain(IMPORTS + f"(do ((i 0 (+ i 1))) ((= i n)) (write {expression}))")
+        return sum(": allocates: " in line for line in self.lines)
+
+    def test_a_quasiquote_is_one_finding(self) -> None:
+        template = "`(if ,i\n (let ((t ,n)) #(1 ,i)) ,(if (odd? i) (list i) 0))"
+        self.assertEqual(self.allocations(template), 1)
+        self.assert_finds("`(if", "allocates", "this quasiquote makes 13 pairs and a vector, in a")
+        for template in "`#(,i ,n)", "`(,@(make-list i) ,i)", "`((,i) b)":
+            self.allocations(template)
+            self.assert_finds("`", "allocates", "this quasiquote makes")
+
+    def test_a_quasiquote_that_is_built_from_its_front(self) -> None:
+        self.explain(
+            IMPORTS + "(define (f i) (if (= i 0) '() `(a ,i b ,@(f (- i 1))))) (write (f n))"
+        )
+        self.assert_finds("`(a", "allocates", "this quasiquote makes 3 pairs")
+        self.assertEqual(sum(": allocates: " in line for line in self.lines), 1)
+
+    def test_nested_constructors(self) -> None:
+        self.assertEqual(self.allocations("(vector (list i n) (cons i i))"), 1)
+        self.assert_finds("(vector", "allocates", "3 pairs and a vector, in a loop")
+
+    def test_separate_expressions(self) -> None:
+        self.assertEqual(self.allocations("(let ((a (cons i i))) (write a) (vector a))"), 2)
+
+
+class Arithmetic(Explaining):
+    HEAD = IMPORTS + "(import (scheme inexact))\n"
+    MIXED = """(define v (make-vector n %s))
+        (define (scale!)
+          (do ((i 0 (+ i 1))) ((= i (vector-length v)))
+            (vector-set! v i (- (* 0.5 (vector-ref v i)) (/ 1.5 (vector-ref v 0))))))
+        (scale!) (write (vector-ref v 0))"""
+
+    def repeat(self, expression: str, before: str = "") -> None:
+        self.explain(self.HEAD + before + f"(do ((i 0 (+ i 1))) ((= i n)) (write {expression}))")
+
+    def test_an_exact_zero_in_a_vector(self) -> None:
+        self.explain(self.HEAD + self.MIXED % "0")
+        self.assert_finds("(* 0.5", "generic", "the exact `0` from `make-vector` at {(make-v}")
+        self.assertEqual(sum(": generic: " in line for line in self.lines), 1)
+        self.explain(self.HEAD + self.MIXED % "0.0")
+        self.assert_lacks(": generic: ")
+
+    def test_a_root_that_goes_round_through_a_field(self) -> None:
+        before = """(define-record-type body (make-body x) body? (x x set-x!))
+            (define bodies (list (make-body 1.5) (make-body 2.5)))
+            (define (move! b) (set-x! b (- (* (x b) (x b)) (%s (x b)))))"""
+        self.repeat("(for-each move! bodies)", before % "sqrt")
+        found = [line for line in self.lines if ": generic: " in line]
+        self.assertEqual(len(found), 1, found)
+        self.assertIn(f"a complex number from `sqrt` at {self.place('(sqrt')}", found[0])
+        self.repeat("(for-each move! bodies)", before % "sin")
+        self.assert_lacks(": generic: ")
+
+    def test_input(self) -> None:
+        self.repeat("(* 1.5 (vector-ref v 0))", "(define v (vector (read)))")
+        self.assertRegex("\n".join(self.lines), "on flonums: it may get any value from `read`")
+
+    def test_exact_numbers(self) -> None:
+        self.repeat("(/ i 3)")
+        self.assert_finds("(/ i", "generic", "whenever the result is a fraction")
+        self.repeat("(* i 1/3)")
+        self.assert_finds("(* i", "generic", "the exact `1/3`")
+        self.repeat("(quotient (* i i n) 3)")
+        self.assert_lacks(": generic: ")
+
+    def test_code_that_runs_once(self) -> None:
+        self.explain(self.HEAD + "(write (* 1.5 (read) (/ n 3)))")
+        self.assertEqual(self.lines, [])
+
+
 class Command(Explaining):
+    def test_hot_code_comes_first(self) -> None:
+        self.explain(
+            IMPORTS
+            + """(do ((i 0 (+ i 1))) ((= i n)) (write (vector i)))
+            (do ((j 0 (+ j 1))) ((= j n)) (write (list j))
+              (do ((k 0 (+ k 1))) ((= k n)) (write (cons j k))))"""
+        )
+        self.assertEqual([int(line.split(":")[1]) for line in self.lines], [5, 5, 3, 3, 4, 4])
+        findings = json.loads(self.smelt("explain", "--json", "main.scm").stdout)
+        self.assertEqual([finding["line"] for finding in findings], [3, 3, 4, 4, 5, 5])
+
     def test_the_users_libraries(self) -> None:
         body = "(define (spin n) (if (> n 0) (spin (- n 1)) (newline)))"
         head = "(define-library (part) (export spin)\n(import (scheme base))"
@@ -260,6 +343,7 @@ class Command(Explaining):
         message = '`"\\\n\x1bλ` is not a loop: the call at 4:21 is not a tail call'
         cause = place | {"line": 4, "column": 21}
         expected = place | {"kind": "missed", "message": message, "cause": cause}
+        expected["heat"] = "hot"
         output = self.smelt("explain", "--json", name).stdout
         self.assertEqual(json.loads(output.encode()), [expected])
         self.assertRegex(self.smelt("explain", name).stdout, "^[^\n\x1b]+\n$")

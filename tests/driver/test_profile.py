@@ -116,6 +116,9 @@ class Profile(Workspace):
         self.write("main.scm", COUNTED)
         self.assertEqual(self.smelt("profile", "--counts", "--html=out", "main.scm").status, 70)
         self.assertRegex((self.folder / "out").read_text(), r">990<.*even\?")
+        top = (self.folder / "out").read_text().split('id="hottest"')[1].split("<main>")[0]
+        self.assertEqual(re.findall(r'href="#f0-(\d+)"', top), "8 3 9 4 6 10 11".split())
+        self.assertIn("main.scm:4</a>  ((even? n)", top)
         outcome = self.smelt("profile", "--html", "main.scm", "main.scm")
         self.assert_fails(outcome, 1, "would overwrite the input")
 

@@ -3,7 +3,7 @@
 #ifndef SMELT_OPTIMIZE_EXPLAIN_EXTENT_H
 #define SMELT_OPTIMIZE_EXPLAIN_EXTENT_H
 
-#include "ir/ir.h"
+#include "optimize/explain/routes.h"
 
 typedef struct {
   const Node *node;
@@ -16,15 +16,6 @@ typedef struct {
   Map has_node;
 } Extent;
 
-// What is the same for all the assertions of a program.
-typedef struct {
-  const Program *program;
-  Arena *arena;
-  bool *always_fails; // by function index
-  bool **is_usual;    // by function index and block index, once they have been asked for
-} Routes;
-
-Routes survey_routes(Arena *arena, const Program *program);
 // `holders` are the functions that have operations with the label.
 Extent find_extent(Routes *routes, const Assertion *assertion, Functions holders);
 

@@ -81,7 +81,8 @@ static Findings settle_notes(Reading *reading) {
     if (note->kernel || map_get(&best, topic_of(note)) == note)
       PUSH(arena, findings,
            (Finding){note->is_missed ? FINDING_MISSED : note->kind, position_place(note->position),
-                     note->message, position_place(note->cause), note->kernel});
+                     note->message, position_place(note->cause), note->kernel,
+                     rank_at(reading, note->position)});
   return findings;
 }
 
@@ -93,6 +94,7 @@ Findings read_journal(Program *program) {
     find_loops(function);
   }
   find_repeated(&reading);
+  rank_procedures(&reading);
   Map seen = {0};
   FOR_EACH (function, program->functions)
     FOR_EACH (block, function->blocks)

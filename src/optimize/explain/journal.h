@@ -50,6 +50,8 @@ static inline bool give_up(Obstacle *obstacle, const Node *node, const char *com
 
 // The program must be swept, and not yet optimized.
 void open_journal(Program *program);
+// arithmetic.c: for the program as the last flow analysis leaves it.
+void note_generic_arithmetic(Program *program);
 // findings.c: for the final program.
 Findings read_journal(Program *program);
 

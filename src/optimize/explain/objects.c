@@ -12,7 +12,6 @@ typedef struct {
   Nodes *callers;
   bool *allocates;       // by function index: it is a library's, and makes objects
   Map made, taken_apart; // by spot
-  Map told;              // by position
 } Objects;
 
 static bool is_fresh(const Node *node) { return makes_object(node); }
@@ -115,24 +114,14 @@ static Obstacle obstacle_to_unboxing(Objects *objects, Node *maker) {
   return journey.obstacle;
 }
 
-static void read_allocation(Objects *objects, Node *node) {
+static void read_missed_unboxing(Objects *objects, Node *node) {
   Journal *journal = objects->journal;
-  Position position = written_at(journal, node);
-  const void *key = FROM_BITS((uintptr_t)position.offset);
-  if (!key || !is_repeated(objects->reading, node->block)) return;
-  const char *object = object_text(journal, node);
-  const char *maker =
-      is_written_by_user(node) && node->op != OP_CALL ? NULL : form_text(journal, position, NULL);
-  if (!map_get(&objects->told, key))
-    add_finding(objects->reading, FINDING_ALLOCATES, position,
-                SAY(journal, "%s, %s", maker ? SAY(journal, "%s makes %s", maker, object) : object,
-                    node->block->is_in_loop ? "in a loop"
-                                            : "in a procedure that a loop or a recursion calls"));
-  map_put(journal->arena, &objects->told, key, node);
-  Obstacle obstacle = obstacle_to_unboxing(objects, node);
-  if (obstacle.node && is_written_by_user(node))
-    add_note(objects->reading, missed_note(journal, FINDING_UNBOXED, position,
-                                           SAY(journal, "%s is not unboxed", object), obstacle));
+  Obstacle obstacle =
+      is_written_by_user(node) ? obstacle_to_unboxing(objects, node) : (Obstacle){0};
+  if (obstacle.node)
+    add_note(objects->reading,
+             missed_note(journal, FINDING_UNBOXED, written_at(journal, node),
+                         SAY(journal, "%s is not unboxed", object_text(journal, node)), obstacle));
 }
 
 static void survey_node(Objects *objects, Node *node) {
@@ -181,8 +170,11 @@ void read_objects(Reading *reading) {
     FOR_EACH (block, function->blocks)
       FOR_EACH_NODE (node, block) survey_node(&objects, node);
   read_unboxed(&objects);
+  Nodes makers = {0};
   FOR_EACH (function, functions)
     FOR_EACH (block, function->blocks)
       FOR_EACH_NODE (node, block)
-        if (makes_objects(&objects, node)) read_allocation(&objects, node);
+        if (makes_objects(&objects, node) && is_repeated(reading, block)) PUSH(arena, makers, node);
+  FOR_EACH (maker, makers) read_missed_unboxing(&objects, maker);
+  read_allocations(reading, makers);
 }

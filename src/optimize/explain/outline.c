@@ -36,6 +36,9 @@ static Spot *add_spot(Survey *survey, const Origin *origin, Procedure *home, boo
   if (spot) return spot;
   spot = NEW(survey->arena, Spot);
   *spot = (Spot){.home = home, .survives = survives};
+  const void *place = position_key(origin->position);
+  if (place && !map_get(&survey->outline->homes, place))
+    map_put(survey->arena, &survey->outline->homes, place, home);
   map_put(survey->arena, &survey->outline->spots, key_of(origin->position, origin->procedure),
           spot);
   return spot;
@@ -119,6 +122,9 @@ void take_outline(Program *program, Outline *outline) {
       PUSH(arena, procedure->parameters, parameter->name);
     if (procedure->position.offset && !procedure_for(outline, function))
       map_put(arena, &outline->procedures, key_of(procedure->position, function->name), procedure);
+    // A top-level form may start at the same place as the loop that is all of it.
+    const void *place = position_key(procedure->position);
+    if (place && !function->runs_once) map_put(arena, &outline->homes, place, procedure);
   }
   FOR_EACH (function, program->functions) survey_function(&survey, function);
   find_recursions(&survey);

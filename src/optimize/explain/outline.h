@@ -34,6 +34,7 @@ typedef struct {
 
 typedef struct {
   Map procedures, spots;
+  Map homes; // by position: the procedure that starts there, or else the one around it
 } Outline;
 
 // The program must be swept.

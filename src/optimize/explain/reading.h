@@ -10,6 +10,7 @@ typedef struct {
   const Outline *outline;
   bool *is_repeated; // by function index: a loop or a recursion calls it
   ARRAY(Note) notes;
+  Map ranks; // by procedure
 } Reading;
 
 // Whether the block is likely to run many times.
@@ -22,5 +23,13 @@ void read_loops(Reading *reading);
 void read_stages(Reading *reading, const Loop *loop);
 void read_calls(Reading *reading);
 void read_objects(Reading *reading);
+// `makers` are the operations of repeated code that make objects.
+void read_allocations(Reading *reading, Nodes makers);
+
+// ranks.c
+void rank_procedures(Reading *reading);
+Rank rank_at(const Reading *reading, Position position);
+// Gives a position at which there is no code the rank of one at which there is.
+void share_home(Reading *reading, Position position, Position other);
 
 #endif
