@@ -41,7 +41,7 @@ void print_poll(Writer *writer, const char *condition, const Origin *origin, Nod
   unsigned site =
       add_site(writer, (SiteEntry){.resumed = writer->function, .steps = origin_steps(origin)});
   size_t raw_count = 0;
-  FOR_EACH (node, saved) raw_count += node->representation == AS_DOUBLE;
+  FOR_EACH (node, saved) raw_count += is_raw_number(node->representation);
   writer->suspends = true;
   LINE(writer, "if (%s) {", condition);
   fprintf(writer->resumes, "case %u:\n", site);
@@ -59,9 +59,9 @@ void print_poll(Writer *writer, const char *condition, const Origin *origin, Nod
   size_t slot = writer->kept_count;
   FOR_EACH (node, saved) {
     if (kept_place(writer, node)) continue;
-    Representation stored = node->representation == AS_DOUBLE ? AS_DOUBLE : AS_VALUE;
-    const char *place = stored == AS_DOUBLE
-                            ? TEXT(writer, "((double *)frame)[%zu]", ++raw)
+    Representation stored = is_raw_number(node->representation) ? node->representation : AS_VALUE;
+    const char *place = stored != AS_VALUE
+                            ? TEXT(writer, "((%s *)frame)[%zu]", c_type(stored), ++raw)
                             : TEXT(writer, "frame[%zu]", FRAME_START(raw_count) + slot++);
     LINE(writer, "  %s = %s;", place, operand_text(writer, node, stored));
     fprintf(writer->resumes, "  %s = %s;\n", variable_name(writer, node),

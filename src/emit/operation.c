@@ -1,17 +1,19 @@
 // Operands and operations as C. A primitive is its checks, from its row of the table, and then a
 // call of its inline body.
+#include <inttypes.h>
 #include <math.h>
 
 #include "emit/emitter.h"
 #include "runtime/control/unwind.h"
-#include "runtime/data/record.h"
+#include "runtime/data/raw_fields.h"
 #include "runtime/numbers/flonum.h"
 #include "runtime/text/symbol.h"
 #include "syntax/diagnostic.h"
 
 const char *c_type(Representation representation) {
   return (const char *[]){
-      [AS_VALUE] = "value", [AS_BOOL] = "bool", [AS_DOUBLE] = "double"}[representation];
+      [AS_VALUE] = "value", [AS_BOOL] = "bool", [AS_WORD] = "Word", [AS_DOUBLE] = "double"}
+      [representation];
 }
 
 static const char *make_variable_name(Writer *writer, const Node *node) {
@@ -33,20 +35,33 @@ const char *variable_name(Writer *writer, const Node *node) {
 
 const char *convert(Writer *writer, const char *text, Representation from, Representation to) {
   if (from == to) return text;
-  if (from != AS_VALUE)
-    text = TEXT(writer, "make_%s(%s)", from == AS_BOOL ? "boolean" : "flonum", text);
+  static const char *const boxers[] = {
+      [AS_BOOL] = "make_boolean", [AS_WORD] = "make_word", [AS_DOUBLE] = "make_flonum"};
+  if (from != AS_VALUE) text = TEXT(writer, "%s(%s)", boxers[from], text);
   if (to == AS_VALUE) return text;
-  return to == AS_BOOL ? TEXT(writer, "(%s != FALSE)", text)
-                       : TEXT(writer, "flonum_value(%s)", text);
+  if (to == AS_BOOL) return TEXT(writer, "(%s != FALSE)", text);
+  return TEXT(writer, "%s(%s)", to == AS_WORD ? "low_word" : "flonum_value", text);
+}
+
+static const char *variable_text(Writer *writer, const Node *node, Representation wanted) {
+  const char *name = variable_name(writer, node);
+  if (is_exactly(node->type, KINDS(FIXNUM))) {
+    if (node->representation == AS_WORD && wanted == AS_VALUE)
+      return TEXT(writer, "make_index(%s)", name);
+    if (node->representation == AS_VALUE && wanted == AS_WORD)
+      return TEXT(writer, "(Word)fixnum_value(%s)", name);
+  }
+  return convert(writer, name, node->representation, wanted);
 }
 
 const char *operand_text(Writer *writer, const Node *node, Representation wanted) {
-  if (!is_static(node))
-    return convert(writer, variable_name(writer, node), node->representation, wanted);
+  if (!is_static(node)) return variable_text(writer, node, wanted);
   if (node->op == OP_FUNCTION)
     return convert(writer, function_constant_text(writer, node->function), AS_VALUE, wanted);
   if (wanted == AS_DOUBLE && is_flonum(node->constant) && isfinite(flonum_value(node->constant)))
     return TEXT(writer, "%#.17g", flonum_value(node->constant));
+  if (wanted == AS_WORD && is_exact_integer(node->constant))
+    return TEXT(writer, "(Word)%#" PRIx64, low_word(node->constant));
   return convert(writer, constant_text(writer, node->constant), AS_VALUE, wanted);
 }
 
@@ -70,8 +85,10 @@ void print_raise(Writer *writer, const char *condition, const Origin *origin) {
 
 static void print_check(Writer *writer, const Node *node, size_t index, const char *test,
                         const char *expected) {
-  unsigned site = add_site(writer, (SiteEntry){NULL, check_steps(node), (unsigned)index + 1,
-                                               checked_operation(node), expected});
+  PrimitiveId replaced = node->primitive->stands_for;
+  const char *operation = replaced ? primitives[replaced].name : checked_operation(node);
+  unsigned site = add_site(
+      writer, (SiteEntry){NULL, check_steps(node), (unsigned)index + 1, operation, expected});
   writer->rejects = true;
   LINE(writer, "if (UNLIKELY(!%s)) REJECT(%u, %s);", test, site, value_text(writer, node, index));
 }
@@ -110,15 +127,17 @@ static void print_record(Writer *writer, const Node *node) {
   value type = node->operands.items[0]->constant;
   constant_word(writer->emitter, type); // so that the printer will find it
   Nodes fields = operands_from(node, 1);
-  size_t raw = (size_t)__builtin_popcountl(raw_fields(type));
+  size_t raw = raw_field_count(type), words = fields.count + has_guessed_fields(type);
   const char *name = variable_name(writer, node);
   LINE(writer, "%s = allocate_object(MIXED_HEADER(KIND_RECORD, %u, %zu, %zu), %zu);", name,
-       record_type_number(type), raw, fields.count - raw, fields.count);
+       record_type_number(type), raw, words - raw, words);
+  if (has_guessed_fields(type)) LINE(writer, "object_slots(%s)[%zu] = FALSE;", name, raw);
   FOR_EACH (field, fields) {
-    bool is_raw = is_raw_field(type, field_index);
-    LINE(writer, "((%s *)object_data(%s))[%zu] = %s;", is_raw ? "double" : "value", name,
-         record_field_word(type, field_index),
-         operand_text(writer, field, is_raw ? AS_DOUBLE : AS_VALUE));
+    Representation stored = is_field_in(type, RECORD_TYPE_WORD_FIELDS, field_index) ? AS_WORD
+                            : is_raw_field(type, field_index)                       ? AS_DOUBLE
+                                                                                    : AS_VALUE;
+    LINE(writer, "((%s *)object_data(%s))[%zu] = %s;", c_type(stored), name,
+         record_field_word(type, field_index), operand_text(writer, field, stored));
   }
 }
 
@@ -130,6 +149,18 @@ static void print_sequence(Writer *writer, const Node *node, const char *kind, c
     LINE(writer, "slots_at(%s, %s)[%zu] = %s;", name, tag, index, value_text(writer, node, index));
 }
 
+static void print_raw_vector(Writer *writer, const Node *node) {
+  const char *name = variable_name(writer, node);
+  bool has_words = index_value(node->operands.items[0]->constant) == KIND_WORD_VECTOR;
+  Representation stored = has_words ? AS_WORD : AS_DOUBLE;
+  Nodes elements = operands_from(node, 1);
+  LINE(writer, "%s = allocate_tagged(HEADER(%s, %zu), %zu, TAG_VECTOR);", name,
+       has_words ? "KIND_WORD_VECTOR" : "KIND_DOUBLE_VECTOR", elements.count, elements.count);
+  FOR_EACH (element, elements)
+    LINE(writer, "((%s *)vector_slots(%s))[%zu] = %s;", c_type(stored), name, element_index,
+         operand_text(writer, element, stored));
+}
+
 // The constructors that take any number of fields are written out, so that no array is needed.
 static bool print_constructor(Writer *writer, const Node *node) {
   if (node->is_spread) return false;
@@ -137,6 +168,8 @@ static bool print_constructor(Writer *writer, const Node *node) {
     print_record(writer, node);
   else if (is_primitive(node, PRIMITIVE_smelt_vector))
     print_sequence(writer, node, "KIND_VECTOR", "TAG_VECTOR");
+  else if (is_primitive(node, PRIMITIVE_smelt_raw_vector))
+    print_raw_vector(writer, node);
   else if (is_primitive(node, PRIMITIVE_smelt_values) && node->operands.count != 1)
     print_sequence(writer, node, "KIND_VALUES", "TAG_OBJECT");
   else
@@ -175,10 +208,8 @@ static const char *argument_list(Writer *writer, const Node *node) {
   }
   const char *list = "";
   FOR_EACH (used, node->operands)
-    list =
-        TEXT(writer, "%s%s%s", list, used_index ? ", " : "",
-             operand_text(writer, used,
-                          primitive->arguments[used_index] == TYPE_FLONUM ? AS_DOUBLE : AS_VALUE));
+    list = TEXT(writer, "%s%s%s", list, used_index ? ", " : "",
+                operand_text(writer, used, representation_for(primitive->arguments[used_index])));
   return list;
 }
 

@@ -17,10 +17,15 @@ enum { MANY_WORDS = 32 };
 // An allocation weighs 1, and a bulky one its share of a whole run.
 enum { RUN_MAX = 1024 };
 
-// Whether the node passes a double where a value is wanted, which may need a box.
-static bool boxes_double(const Node *node) {
+static bool may_need_box(const Node *node) {
+  return node->representation == AS_DOUBLE ||
+         (node->representation == AS_WORD && node->type.kinds & KINDS(BIGNUM));
+}
+
+// Whether the node passes a bare number where a value is wanted, which may need a box.
+static bool boxes_number(const Node *node) {
   FOR_EACH (used, node->operands) {
-    if (used->representation != AS_DOUBLE) continue;
+    if (!may_need_box(used)) continue;
     const Block *block = node->block;
     Representation wanted = AS_VALUE;
     if (node->op == OP_JUMP)
@@ -29,11 +34,20 @@ static bool boxes_double(const Node *node) {
     if (node->op == OP_CALL && node->function && used_index > 0)
       wanted = node->function->entry->parameters.items[used_index - 1]->representation;
     if (node->op == OP_PRIMITIVE && used_index < node->primitive->argument_count &&
-        node->primitive->arguments[used_index] == TYPE_FLONUM)
-      wanted = AS_DOUBLE;
-    if (wanted != AS_DOUBLE) return true;
+        !needs_check(node, used_index))
+      wanted = representation_for(node->primitive->arguments[used_index]);
+    if (wanted != used->representation) return true;
   }
   return false;
+}
+
+// Whether the call gives a bare number that is not taken as one.
+static bool boxes_result(const Node *call) {
+  const Block *block = call->block;
+  Representation wanted = block->targets.count
+                              ? block->targets.items[0]->parameters.items[0]->representation
+                              : block->function->returns;
+  return call->function->returns != AS_VALUE && call->function->returns != wanted;
 }
 
 // The buffer of a string port is outside the heap, but it needs the room that garbage holds.
@@ -46,13 +60,13 @@ static bool fills_port(const Node *node) {
 
 bool may_allocate(const Polls *polls, const Node *node) {
   if (node->op == OP_CALL && node->function &&
-      (polls[node->function->index].allocates || node->function->returns == AS_DOUBLE))
+      (polls[node->function->index].allocates || boxes_result(node)))
     return true;
   if (node->op == OP_PRIMITIVE &&
       (node->primitive->flags & (FRESH | ALLOCATES) ||
-       (node->primitive->returns == AS_DOUBLE && node->representation != AS_DOUBLE)))
+       (is_raw_number(node->primitive->returns) && node->representation == AS_VALUE)))
     return true;
-  return node->op == OP_CLOSURE || fills_port(node) || boxes_double(node);
+  return node->op == OP_CLOSURE || fills_port(node) || boxes_number(node);
 }
 
 static unsigned count_words(const Polls *all, const Function *function) {

@@ -73,6 +73,7 @@ static void print_flags(FILE *output, const Node *node) {
   if (node->is_early) fputs(" :early", output);
   if (node->proven) fprintf(output, " :proven %u", node->proven);
   if (node->representation == AS_DOUBLE) fputs(" :double", output);
+  if (node->representation == AS_WORD) fputs(" :word", output);
   if (node->representation == AS_BOOL) fputs(" :bool", output);
 }
 
@@ -129,6 +130,7 @@ void print_program(FILE *output, const Program *program) {
     if (function->tag) fputs(" :tagged", output);
     if (function->runs_once) fputs(" :once", output);
     if (function->returns == AS_DOUBLE) fputs(" :double", output);
+    if (function->returns == AS_WORD) fputs(" :word", output);
     if (function->self)
       print_name(output, " :self ", function->self->name, "v", function->self->id);
     FOR_EACH (block, function->blocks) print_block(output, block);

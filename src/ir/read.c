@@ -91,6 +91,7 @@ static void take_flags(Reading *reading, value *list, Node *node) {
   if (take_word(list, ":early")) node->is_early = true;
   if (take_word(list, ":proven")) node->proven = (uint8_t)take_number(reading, list);
   if (take_word(list, ":double")) node->representation = AS_DOUBLE;
+  if (take_word(list, ":word")) node->representation = AS_WORD;
   if (take_word(list, ":bool")) node->representation = AS_BOOL;
 }
 
@@ -186,6 +187,7 @@ static void read_function(Reading *reading, value form, bool is_first_reading) {
   bool is_tagged = take_word(&form, ":tagged");
   function->runs_once = take_word(&form, ":once");
   function->returns = take_word(&form, ":double") ? AS_DOUBLE : AS_VALUE;
+  if (take_word(&form, ":word")) function->returns = AS_WORD;
   if (take_word(&form, ":self")) {
     value self = take(reading, &form);
     if (is_first_reading) {

@@ -81,9 +81,9 @@ static void check_call(Verifier *verifier, const Block *block) {
     require(verifier, known == callee || (verifier->program->is_closed && (!known || callee->tag)),
             call, "a direct call names another function than its callee");
   }
-  if (is_tail_call(block) && block->function->returns == AS_DOUBLE)
-    require(verifier, callee && callee->returns == AS_DOUBLE, call,
-            "a function that returns a double tail-calls one that does not");
+  if (is_tail_call(block) && block->function->returns != AS_VALUE)
+    require(verifier, callee && callee->returns == block->function->returns, call,
+            "a function that returns a bare number tail-calls one that does not");
 }
 
 static void check_exit(Verifier *verifier, const Block *block) {
@@ -135,7 +135,7 @@ static void check_block(Verifier *verifier, const Block *block) {
         Representation wanted =
             block->targets.items[0]->parameters.items[used_index]->representation;
         require(verifier, wanted == AS_VALUE || wanted == used->representation, node,
-                "a jump mixes doubles and booleans");
+                "a jump mixes two bare representations");
       }
     }
   }

@@ -35,7 +35,8 @@ const Primitive primitives[PRIMITIVE_COUNT] = {
                             .result = TYPE_##result_type,                                          \
                             .returns = _Generic(function(PASS_EACH types), bool                    \
                                                 : AS_BOOL, double                                  \
-                                                : AS_DOUBLE, value                                 \
+                                                : AS_DOUBLE, Word                                  \
+                                                : AS_WORD, value                                   \
                                                 : AS_VALUE),                                       \
                             .is_variadic = IS_VARIADIC types,                                      \
                             .argument_count = IS_VARIADIC types ? 0 : COUNT types,                 \

@@ -104,7 +104,17 @@ typedef enum {
 } PrimitiveId;
 
 // How C holds a value.
-typedef enum { AS_VALUE, AS_BOOL, AS_DOUBLE } Representation;
+typedef enum { AS_VALUE, AS_BOOL, AS_WORD, AS_DOUBLE } Representation;
+
+// Whether it is a bare number, which the collector must not look at.
+static inline bool is_raw_number(Representation representation) {
+  return representation == AS_WORD || representation == AS_DOUBLE;
+}
+
+// How the body of a primitive takes an argument of this type.
+static inline Representation representation_for(TypeName type) {
+  return type == TYPE_FLONUM ? AS_DOUBLE : type == TYPE_WORD ? AS_WORD : AS_VALUE;
+}
 
 enum { PRIMITIVE_ARGUMENTS_MAX = 6 };
 
@@ -129,6 +139,8 @@ typedef struct {
   // ...provided that this predicate, if there is one, holds of the arguments. It is a field of the
   // specialized primitive: "the sum fits", "the divisor is not zero", "the radicand is positive".
   PrimitiveId guard;
+  // For one that the optimizer puts in the place of another: that one, which its errors name.
+  PrimitiveId stands_for;
 } Primitive;
 
 extern const Primitive primitives[PRIMITIVE_COUNT];

@@ -26,16 +26,22 @@
 #define SECOND(first, second, ...) second
 #define SECOND_OF(...) SECOND(__VA_ARGS__)
 #define PASS_FLONUM , PASS_DOUBLE
+#define PASS_WORD , PASS_LOW_WORD
 #define PASS_VARIADIC , PASS_ALL
 #define PASS_VALUE(index) arguments[index]
 #define PASS_DOUBLE(index) flonum_value(arguments[index])
+#define PASS_LOW_WORD(index) low_word(arguments[index])
 #define PASS_ALL(index) count, arguments
 #define PASS(index, type) SECOND_OF(PASS_##type, PASS_VALUE, )(index)
 #define PASS_EACH(...) EACH(PASS, __VA_ARGS__)
 
 INLINE value same_value(value object) { return object; }
 #define TO_VALUE(call)                                                                             \
-  _Generic(call, bool : make_boolean, double : make_flonum, value : same_value)(call)
+  _Generic(call, bool                                                                              \
+           : make_boolean, double                                                                  \
+           : make_flonum, Word                                                                     \
+           : make_word, value                                                                      \
+           : same_value)(call)
 
 #define TYPE_NAME(index, type) TYPE_##type
 #define TYPE_NAMES(...) EACH(TYPE_NAME, __VA_ARGS__)

@@ -11,6 +11,8 @@
 #include "runtime/data/box.h"
 #include "runtime/data/order.h"
 #include "runtime/data/pair.h"
+#include "runtime/data/raw_fields.h"
+#include "runtime/data/raw_vector.h"
 #include "runtime/data/record.h"
 #include "runtime/data/values.h"
 #include "runtime/data/vector.h"
@@ -20,6 +22,7 @@
 #include "runtime/numbers/bitwise.h"
 #include "runtime/numbers/generic.h"
 #include "runtime/numbers/libm.h"
+#include "runtime/numbers/word.h"
 
 #include "runtime/data/bytevector.h"
 #include "runtime/data/equal.h"

@@ -29,9 +29,14 @@ typedef struct {
 
 INLINE bool same_truth(bool truth) { return truth; }
 INLINE bool double_is_true(double number __attribute__((unused))) { return true; }
+INLINE bool word_is_true(Word word __attribute__((unused))) { return true; }
 INLINE bool value_is_true(value object) { return object != FALSE; }
 #define TO_TRUTH(call)                                                                             \
-  _Generic(call, bool : same_truth, double : double_is_true, value : value_is_true)(call)
+  _Generic(call, bool                                                                              \
+           : same_truth, double                                                                    \
+           : double_is_true, Word                                                                  \
+           : word_is_true, value                                                                   \
+           : value_is_true)(call)
 
 // The arguments of a variadic primitive are always in `smelt.arguments`.
 #define NAME_ARGUMENTS(types)                                                                      \
@@ -65,7 +70,7 @@ static const struct {
   bool (*holds)(Arguments given);
   bool raises;
   TypeName tests;
-  PrimitiveId on_fixnums, on_flonums, guard;
+  PrimitiveId on_fixnums, on_flonums, guard, stands_for;
 } bodies[PRIMITIVE_COUNT] = {
 #define PRIMITIVE(function, name, result, types, flag_set, ...)                                    \
   [PRIMITIVE_##function] = {.accepts = accepts_##function,                                         \

@@ -84,8 +84,8 @@ static bool trusts_its_caller(const Primitive *primitive) {
 #undef PRIMITIVE
   };
   static const char *const prefixes[] = {
-      "%record",        "%box",         "%close-pair!", "%values-ref", "%expect-",
-      "%check-defined", "%hash-index-", "%hash-with",   "%exit",       "%search-"};
+      "%record",      "%box",       "%close-pair!", "%values-ref", "%expect-", "%check-defined",
+      "%hash-index-", "%hash-with", "%exit",        "%search-",    "%raw-"};
   for (size_t index = 0; index < sizeof prefixes / sizeof *prefixes; index++)
     if (strncmp(primitive->name, prefixes[index], strlen(prefixes[index])) == 0) return true;
   return is_in_trusting_file[primitive->id] && primitive->name[0] == '%';
@@ -287,9 +287,9 @@ static const char *find_fault(const Primitive *primitive, size_t count, const va
     return primitive->flags & RAISES ? find_misuse(primitive, count, given, &parts, result)
                                      : "fails, but its row lacks RAISES";
   }
-  // A double is boxed by the caller, which knows that.
+  // A bare number is boxed by the caller, which knows that.
   if (heap_pointer != before && !(primitive->flags & (FRESH | ALLOCATES)) &&
-      primitive->returns != AS_DOUBLE)
+      !is_raw_number(primitive->returns))
     return "allocates, but its row does not say so";
   if (!has_type(result, primitive->result)) return "gives a result of another type";
   return find_misuse(primitive, count, given, &parts, result);

@@ -1,8 +1,6 @@
 // The kinds of number that generic arithmetic can return.
 #include "optimize/flow/flow.h"
 
-#define KINDS_INTEGER (KINDS(FIXNUM) | KINDS(BIGNUM))
-
 static bool is_field_operation(PrimitiveId id) {
   return id == PRIMITIVE_smelt_add || id == PRIMITIVE_smelt_subtract ||
          id == PRIMITIVE_smelt_multiply || id == PRIMITIVE_smelt_divide;

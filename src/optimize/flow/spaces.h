@@ -97,6 +97,8 @@ bool add_to_cell(Spaces *spaces, Abstract *cell, const Abstract *source);
 static inline bool flow_into(Spaces *spaces, Abstract *cell, Abstract source) {
   bool is_within =
       is_only(source.type, cell->type.kinds) && !(source.type.hints & ~cell->type.hints);
+  if (is_within && cell->type.traits & ~source.type.traits)
+    is_within = !(cell->type.traits & ~traits_of(source.type));
   if (is_within && source.type.kinds & KINDS_IN_SPACES)
     is_within = !cell->type.record && !cell->function &&
                 find_space(cell->space) == find_space(source.space);

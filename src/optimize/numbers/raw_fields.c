@@ -5,10 +5,9 @@
 // Flow analysis has seen every value that goes into each field, and every access is rewritten. The
 // type keeps a note of which fields moved, for the printer. Evaluated code gets at a program's
 // records only through its compiled accessors.
+#include "runtime/data/raw_fields.h"
 #include "optimize/flow/flow.h"
 #include "optimize/passes.h"
-#include "runtime/data/record.h"
-#include "runtime/data/vector.h"
 
 static void choose_fields(Flow *flow, value type) {
   const Abstract *fields = map_get(&flow->fields, type);

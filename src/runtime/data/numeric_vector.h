@@ -7,7 +7,7 @@
 #ifndef SMELT_RUNTIME_DATA_NUMERIC_VECTOR_H
 #define SMELT_RUNTIME_DATA_NUMERIC_VECTOR_H
 
-#include "runtime/numbers/number.h"
+#include "runtime/numbers/word.h"
 
 typedef struct {
   const char *tag;
@@ -35,21 +35,6 @@ value smelt_numeric_vector(Kind kind, size_t count, const value *elements);
 value smelt_make_numeric_vector(Kind kind, value length, value fill);
 value smelt_list_to_numeric_vector(Kind kind, value list);
 value smelt_numeric_vector_to_list(value vector);
-
-// Whether an exact integer is within the range of a 64-bit type, and its low 64 bits.
-INLINE bool fits_word(value integer, bool is_signed) {
-  if (is_fixnum(integer)) return is_signed || fixnum_value(integer) >= 0;
-  if (!is_bignum(integer) || object_length(integer) > 1) return false;
-  bool is_negative = (header_of(integer) & HEADER_FLAG) != 0;
-  uint64_t magnitude = *(uint64_t *)object_data(integer);
-  return is_signed ? magnitude - is_negative <= INT64_MAX : !is_negative;
-}
-
-INLINE uint64_t low_word(value integer) {
-  if (LIKELY(is_fixnum(integer))) return (uint64_t)fixnum_value(integer);
-  uint64_t magnitude = *(uint64_t *)object_data(integer);
-  return header_of(integer) & HEADER_FLAG ? -magnitude : magnitude;
-}
 
 value smelt_make_unsigned(uint64_t number);
 
@@ -99,5 +84,13 @@ INLINE value integer_of_word(uint64_t word, bool is_signed) {
   INLINE value tag##vector_to_list(value vector) { return smelt_numeric_vector_to_list(vector); }
 #include "runtime/numeric_vectors.def"
 #undef NUMERIC_VECTOR
+
+INLINE Word u64vector_ref_word(value vector, value index) {
+  return ((Word *)object_data(vector))[fixnum_value(index)];
+}
+INLINE value u64vector_set_word(value vector, value index, Word element) {
+  ((Word *)object_data(vector))[fixnum_value(index)] = element;
+  return UNSPECIFIED;
+}
 
 #endif

@@ -14,6 +14,8 @@ static value new_type(value number, value name, value fields, value parent, valu
   slots[RECORD_TYPE_RAW_FIELDS] = make_index(0);
   slots[RECORD_TYPE_PARENT] = parent;
   slots[RECORD_TYPE_MUTABILITY] = mutability;
+  slots[RECORD_TYPE_WORD_FIELDS] = slots[RECORD_TYPE_GUESSED_FIELDS] = make_index(0);
+  slots[RECORD_TYPE_INNER_TYPES] = FALSE;
   return type;
 }
 

@@ -17,14 +17,18 @@ enum {
   RECORD_TYPE_NUMBER,
   RECORD_TYPE_NAME,
   RECORD_TYPE_FIELDS,     // a vector with a name for each slot
-  RECORD_TYPE_RAW_FIELDS, // a bit for each field that a built program stores as a bare double
+  RECORD_TYPE_RAW_FIELDS, // a bit for each field that a built program stores as a bare number
   RECORD_TYPE_PARENT,     // or FALSE
   // A vector that says of each field, other than the parent's, whether it may be changed. It is
   // FALSE if the type is opaque: programs can then neither inspect it nor inherit from it.
   RECORD_TYPE_MUTABILITY,
+  RECORD_TYPE_WORD_FIELDS, // these two have bits for some of the raw fields (raw_fields.h)
+  RECORD_TYPE_GUESSED_FIELDS,
+  // FALSE, unless a built program keeps other records within its records. Their fields then count
+  // among its own, and this vector has the inner type at the first of them, and FALSE elsewhere.
+  RECORD_TYPE_INNER_TYPES,
   RECORD_TYPE_SLOTS
 };
-enum { RAW_FIELDS_MAX = 60 };
 
 // `name` is a symbol and `fields` a vector of symbols, of which the last may be #f for a hidden
 // field. The result is FAILED past LABEL_MAX types. The type is opaque.
@@ -66,30 +70,6 @@ INLINE value record_ref(value record, value type __attribute__((unused)), value 
 INLINE value record_set(value record, value type __attribute__((unused)), value index,
                         value field) {
   store_slot(&object_slots(record)[index_value(index)], field);
-  return UNSPECIFIED;
-}
-
-// The raw fields come first, then the others, each in their order.
-INLINE uint64_t raw_fields(value type) {
-  return index_value(object_slots(type)[RECORD_TYPE_RAW_FIELDS]);
-}
-INLINE bool is_raw_field(value type, size_t field) {
-  return field < RAW_FIELDS_MAX && raw_fields(type) >> field & 1;
-}
-INLINE size_t record_field_word(value type, size_t field) {
-  size_t raw_after =
-      field < RAW_FIELDS_MAX ? (size_t)__builtin_popcountl(raw_fields(type) >> field) : 0;
-  return is_raw_field(type, field) ? (size_t)__builtin_popcountl(raw_fields(type)) - raw_after
-                                   : field + raw_after;
-}
-
-INLINE double record_ref_double(value record, value type __attribute__((unused)), value word) {
-  return ((double *)object_data(record))[index_value(word)];
-}
-
-INLINE value record_set_double(value record, value type __attribute__((unused)), value word,
-                               double field) {
-  ((double *)object_data(record))[index_value(word)] = field;
   return UNSPECIFIED;
 }
 

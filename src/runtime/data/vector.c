@@ -4,6 +4,7 @@
 
 #include "runtime/control/failure.h"
 #include "runtime/data/pair.h"
+#include "runtime/data/raw_vector.h"
 
 value smelt_vector(size_t count, const value *elements) {
   value *words = allocate_words(1 + count);
@@ -20,32 +21,65 @@ static void fill_slots(value *slots, size_t count, value fill) {
   for (; index < count; index++) slots[index] = fill;
 }
 
-value smelt_make_vector(value length, value fill) {
-  value vector = smelt_allocate(KIND_VECTOR, index_value(length));
-  if (vector != FAILED) fill_slots(vector_slots(vector), index_value(length), fill);
+INLINE Kind vector_kind(value vector) { return header_kind(vector_header(vector)); }
+
+INLINE value allocate_vector(Kind kind, size_t length) {
+  value vector = smelt_allocate(kind, length);
+  if (kind == KIND_VECTOR || vector == FAILED) return vector;
+  return tag_pointer(header_at(vector, TAG_OBJECT), TAG_VECTOR);
+}
+
+INLINE value stored_element(Kind kind, value element) {
+  return kind == KIND_VECTOR ? element : smelt_raw_slot(kind, element);
+}
+
+INLINE value make_vector(Kind kind, value length, value fill) {
+  value vector = allocate_vector(kind, index_value(length));
+  if (vector != FAILED)
+    fill_slots(vector_slots(vector), index_value(length), stored_element(kind, fill));
   return vector;
 }
 
-value smelt_list_to_vector(value list) {
+value smelt_make_vector(value length, value fill) { return make_vector(KIND_VECTOR, length, fill); }
+
+value smelt_make_raw_vector(value length, value fill, value kind) {
+  return make_vector((Kind)index_value(kind), length, fill);
+}
+
+INLINE value list_to_vector(Kind kind, value list) {
   int64_t length = smelt_proper_length(list);
   if (length < 0) return smelt_fail_argument("list->vector", 1, "a list", list);
-  value vector = smelt_allocate(KIND_VECTOR, (size_t)length);
+  value vector = allocate_vector(kind, (size_t)length);
   if (vector == FAILED) return FAILED;
-  for (value *slot = vector_slots(vector); list != NIL; list = cdr(list)) *slot++ = car(list);
+  for (value *slot = vector_slots(vector); list != NIL; list = cdr(list))
+    *slot++ = stored_element(kind, car(list));
   return vector;
+}
+
+value smelt_list_to_vector(value list) { return list_to_vector(KIND_VECTOR, list); }
+
+value smelt_list_to_raw_vector(value list, value kind) {
+  return list_to_vector((Kind)index_value(kind), list);
 }
 
 static size_t span(value start, value end) { return index_value(end) - index_value(start); }
 
 value smelt_vector_to_list(value vector, value start, value end) {
   if (!check_range("vector->list", start, end, vector_count(vector))) return FAILED;
-  if (!smelt_has_room(2 * span(start, end) * sizeof(value))) return smelt_fail_out_of_memory();
-  return smelt_list(span(start, end), vector_slot(vector, start));
+  // Besides its pair, a raw element may need a box.
+  size_t words = is_raw_vector(vector) ? 4 : 2;
+  if (!smelt_has_room(words * span(start, end) * sizeof(value))) return smelt_fail_out_of_memory();
+  if (!is_raw_vector(vector)) return smelt_list(span(start, end), vector_slot(vector, start));
+  value list = NIL;
+  for (size_t index = index_value(end); index-- > index_value(start);)
+    list = cons(smelt_raw_element(vector, index), list);
+  note_bulk_allocation();
+  return list;
 }
 
 value smelt_vector_copy(value vector, value start, value end) {
   if (!check_range("vector-copy", start, end, vector_count(vector))) return FAILED;
-  value copy = smelt_allocate(KIND_VECTOR, span(start, end));
+  value copy = allocate_vector(vector_kind(vector), span(start, end));
   if (copy != FAILED)
     memcpy(vector_slots(copy), vector_slot(vector, start), span(start, end) * sizeof(value));
   return copy;
@@ -57,14 +91,16 @@ value smelt_vector_copy_into(value target, value at, value source, value start, 
       !check_range("vector-copy!", at, make_index(index_value(at) + count), vector_count(target)))
     return FAILED;
   memmove(vector_slot(target, at), vector_slot(source, start), count * sizeof(value));
-  smelt_remember_slots(vector_slot(target, at), count);
+  if (!is_raw_vector(target)) smelt_remember_slots(vector_slot(target, at), count);
   return UNSPECIFIED;
 }
 
 value smelt_vector_fill(value vector, value fill, value start, value end) {
   if (!check_range("vector-fill!", start, end, vector_count(vector))) return FAILED;
-  fill_slots(vector_slot(vector, start), span(start, end), fill);
-  if (is_pointer(fill)) smelt_remember_slots(vector_slot(vector, start), span(start, end));
+  fill_slots(vector_slot(vector, start), span(start, end),
+             stored_element(vector_kind(vector), fill));
+  if (is_pointer(fill) && !is_raw_vector(vector))
+    smelt_remember_slots(vector_slot(vector, start), span(start, end));
   return UNSPECIFIED;
 }
 

@@ -35,7 +35,7 @@ static void check_slot(value *slot, bool needs_barrier) {
   if (!is_pair(object)) {
     Kind kind = header_kind(bits_of(first));
     require(kind < HEADER_KIND_COUNT && kind != KIND_FORWARD &&
-                is_vector(object) == (kind == KIND_VECTOR) &&
+                is_vector(object) == (kind >= KIND_VECTOR && kind <= KIND_WORD_VECTOR) &&
                 is_procedure(object) == (kind == KIND_PROCEDURE),
             slot, "its tag and its header disagree");
   }

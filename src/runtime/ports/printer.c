@@ -6,6 +6,7 @@
 #include "runtime/control/procedure.h"
 #include "runtime/data/numeric_vector.h"
 #include "runtime/data/pair.h"
+#include "runtime/data/raw_vector.h"
 #include "runtime/data/record.h"
 #include "runtime/data/vector.h"
 #include "runtime/numbers/number.h"
@@ -233,8 +234,8 @@ static bool print_label(Printer *printer, value object) {
 }
 
 // The name of a record's type, without the angle brackets that it has by convention.
-static void put_type_name(Port *port, value record) {
-  SymbolName name = smelt_symbol_name(object_slots(smelt_record_type_of(record))[RECORD_TYPE_NAME]);
+static void put_type_name(Port *port, value type) {
+  SymbolName name = smelt_symbol_name(object_slots(type)[RECORD_TYPE_NAME]);
   size_t bracket = name.length > 2 && name.bytes[0] == '<' && name.bytes[name.length - 1] == '>';
   smelt_put_bytes(port, name.bytes + bracket, name.length - 2 * bracket);
 }
@@ -250,7 +251,7 @@ static void begin_object(Printer *printer, value object) {
   case KIND_VALUES: break;
   case KIND_RECORD:
     put_text(port, "#<");
-    put_type_name(port, object);
+    put_type_name(port, smelt_record_type_of(object));
     break;
   case KIND_CHAR:
   case KIND_SYMBOL:
@@ -300,6 +301,34 @@ static void continue_list(Printer *printer, value pair, size_t index) {
   begin_object(printer, part);
 }
 
+static void begin_part(Printer *printer, Parts parts, size_t index) {
+  value part = part_at(parts, index);
+  if (part != UNDEFINED || parts.raw == FALSE) return begin_object(printer, part);
+  uintptr_t mark = heap_pointer;
+  value number = (is_vector(parts.raw) ? smelt_raw_element : smelt_raw_field)(parts.raw, index);
+  put_boxed_number(printer->port, number, mark);
+}
+
+static void put_field_name(Port *port, value type, size_t field) {
+  put_name(port, vector_slots(object_slots(type)[RECORD_TYPE_FIELDS])[field]);
+  put_text(port, ": ");
+}
+
+// Prints a record that is kept within another, as the parts from `first` on, and returns their
+// number. None of those has parts of its own.
+static size_t print_inner_record(Printer *printer, value type, Parts parts, size_t first) {
+  size_t count = vector_count(object_slots(type)[RECORD_TYPE_FIELDS]);
+  put_text(printer->port, "#<");
+  put_type_name(printer->port, type);
+  for (size_t field = 0; field < count; field++) {
+    port_put_byte(printer->port, ' ');
+    put_field_name(printer->port, type, field);
+    begin_part(printer, parts, first + field);
+  }
+  port_put_byte(printer->port, '>');
+  return count;
+}
+
 static void continue_object(Printer *printer, value object, size_t index) {
   Port *port = printer->port;
   Kind kind = kind_of(object);
@@ -311,18 +340,16 @@ static void continue_object(Printer *printer, value object, size_t index) {
   }
   if (index > 0 || has_name) port_put_byte(port, ' ');
   if (kind == KIND_RECORD) {
-    value fields = object_slots(smelt_record_type_of(object))[RECORD_TYPE_FIELDS];
-    put_name(port, vector_slots(fields)[index]);
-    put_text(port, ": ");
+    value type = smelt_record_type_of(object);
+    value inner_types = object_slots(type)[RECORD_TYPE_INNER_TYPES];
+    put_field_name(port, type, index);
+    if (inner_types != FALSE && vector_slots(inner_types)[index] != FALSE) {
+      index += print_inner_record(printer, vector_slots(inner_types)[index], parts, index);
+      return resume_later(printer, object, index);
+    }
   }
   resume_later(printer, object, index + 1);
-  if (parts.layout != FALSE && is_raw_field(parts.layout, index)) {
-    value word = make_index(record_field_word(parts.layout, index));
-    uintptr_t mark = heap_pointer;
-    put_boxed_number(port, make_flonum(record_ref_double(object, parts.layout, word)), mark);
-  } else {
-    begin_object(printer, part_at(parts, index));
-  }
+  begin_part(printer, parts, index);
 }
 
 // It may stop once the port's buffer holds more than `most_bytes`.

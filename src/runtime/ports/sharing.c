@@ -2,7 +2,7 @@
 
 #include "runtime/control/failure.h"
 #include "runtime/data/pair.h"
-#include "runtime/data/vector.h"
+#include "runtime/data/raw_vector.h"
 #include "runtime/text/symbol.h"
 
 #include <string.h>
@@ -24,10 +24,12 @@ static size_t named_field_count(value record) {
 Parts smelt_parts_of(value object) {
   switch (kind_of(object)) {
   case KIND_PAIR: return (Parts){pair_slots(object), 2, FALSE};
-  case KIND_VECTOR: return (Parts){vector_slots(object), vector_count(object), FALSE};
+  case KIND_VECTOR:
+    return (Parts){vector_slots(object), vector_count(object),
+                   is_raw_vector(object) ? object : FALSE};
   case KIND_RECORD:
     return (Parts){object_slots(object), named_field_count(object),
-                   header_raw_words(header_of(object)) ? smelt_record_type_of(object) : FALSE};
+                   header_raw_words(header_of(object)) ? object : FALSE};
   case KIND_VALUES: return (Parts){object_slots(object), object_length(object), FALSE};
   case KIND_CONDITION: return (Parts){object_slots(object) + CONDITION_MESSAGE, 2, FALSE};
   default: return (Parts){NULL, 0, FALSE};

@@ -2,23 +2,22 @@
 #ifndef SMELT_RUNTIME_PORTS_SHARING_H
 #define SMELT_RUNTIME_PORTS_SHARING_H
 
-#include "runtime/data/record.h"
+#include "runtime/data/raw_fields.h"
 #include "runtime/data/scratch.h"
 
 // The values that are printed inside an object.
 typedef struct {
   const value *slots;
   size_t count;
-  value layout; // the type of a record that has raw fields, or else FALSE
+  value raw; // the object, if it is a vector or a record that holds bare numbers; or else FALSE
 } Parts;
 
 Parts smelt_parts_of(value object);
 
-// UNDEFINED for a raw field. Boxing those would take memory that no collection can come to free.
+// UNDEFINED for a bare number. Boxing those would take memory that no collection can come to free.
 INLINE value part_at(Parts parts, size_t index) {
-  if (parts.layout == FALSE) return parts.slots[index];
-  return is_raw_field(parts.layout, index) ? UNDEFINED
-                                           : parts.slots[record_field_word(parts.layout, index)];
+  if (parts.raw == FALSE) return parts.slots[index];
+  return is_vector(parts.raw) ? UNDEFINED : smelt_stored_field(parts.raw, index);
 }
 
 // Maps to TRUE the objects within `root` that need a label: enough to break every cycle, or with
