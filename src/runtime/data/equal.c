@@ -5,6 +5,8 @@
 // short careful one also records, in a union-find structure, that each two objects it meets are
 // taken to be equal, and skips those that already are. The careful phase ends only after a run of
 // new unions. There are fewer unions than objects, so the walk ends; small data never needs one.
+//
+// Most comparisons are over within a few steps, so a plain recursion is tried before all that.
 #include "runtime/data/equal.h"
 
 #include "runtime/data/numeric_vector.h"
@@ -13,7 +15,7 @@
 #include "runtime/data/vector.h"
 #include "runtime/text/string.h"
 
-enum { FAST_STEPS = 1024, CAREFUL_STEPS = 12, SHORT_LIST = 16 };
+enum { FAST_STEPS = 1024, CAREFUL_STEPS = 12, RECURSIVE_STEPS = 200 };
 
 typedef struct {
   ValueStack pending; // two values to compare; or two vectors, an index and UNDEFINED
@@ -145,17 +147,51 @@ static __attribute__((noinline)) bool graphs_equal(value left, value right) {
   return result;
 }
 
-bool smelt_objects_equal(value left, value right) {
-  if (has_tag(left, TAG_OBJECT)) return leaves_equal(left, right);
-  // Lists that are keys are mostly short and flat, and those need no stack.
-  for (int steps = SHORT_LIST; steps > 0 && is_pair(left) && is_pair(right); steps--) {
-    if (car(left) != car(right)) {
-      if (is_pointer(car(left)) || is_nan_value(car(left))) break;
-      return false;
-    }
+// What the recursion gives in place of the number of steps that it has left.
+enum { DIFFERENT = -1, TOO_LARGE = -2 };
+
+static int compare_recursively(value left, value right, int steps);
+
+INLINE int compare_parts(value left, value right, int steps) {
+  if (left == right) return steps;
+  if (is_pointer(left)) return compare_recursively(left, right, steps);
+  return is_equal(left, right) ? steps : DIFFERENT;
+}
+
+static __attribute__((noinline)) int compare_vectors(value left, value right, int steps) {
+  size_t count = vector_count(left);
+  if (!is_vector(right) || count != vector_count(right)) return DIFFERENT;
+  if (count > (size_t)steps) return TOO_LARGE;
+  steps -= (int)count;
+  for (size_t index = 0; index < count && steps >= 0; index++)
+    steps = compare_parts(vector_slots(left)[index], vector_slots(right)[index], steps);
+  return steps;
+}
+
+// For two distinct values.
+static int compare_recursively(value left, value right, int steps) {
+  while (is_pair(left)) {
+    if (!is_pair(right)) return DIFFERENT;
+    if (steps == 0) return TOO_LARGE;
+    steps = compare_parts(car(left), car(right), steps - 1);
     left = cdr(left);
     right = cdr(right);
-    if (left == right) return true;
+    if (steps < 0 || left == right) return steps;
   }
-  return graphs_equal(left, right);
+  if (is_vector(left)) return compare_vectors(left, right, steps);
+  return leaves_equal(left, right) ? steps : DIFFERENT;
+}
+
+static __attribute__((noinline)) bool containers_equal(value left, value right) {
+  int steps = compare_recursively(left, right, RECURSIVE_STEPS);
+  return steps == TOO_LARGE ? graphs_equal(left, right) : steps != DIFFERENT;
+}
+
+bool smelt_objects_equal(value left, value right) {
+  if (has_tag(left, TAG_OBJECT)) return leaves_equal(left, right);
+  // In a search, most lists differ in their first element, and that needs no call.
+  if (is_pair(left) && is_pair(right) && car(left) != car(right) && !is_pointer(car(left)) &&
+      !is_nan_value(car(left)))
+    return false;
+  return containers_equal(left, right);
 }

@@ -2,13 +2,10 @@
 
 #include "runtime/control/failure.h"
 
-// A walk checks for a cycle, and a copy for room, only after this many pairs.
-enum { SHORT_LIST = 1 << 16 };
-
 // Counts the pairs and gives what follows the last. False for a circular list (Brent 1980).
 INLINE bool measure(value list, size_t *count, value *end) {
   size_t length = 0;
-  for (size_t stop = SHORT_LIST;; stop *= 2) {
+  for (size_t stop = UNCHECKED_PAIRS;; stop *= 2) {
     value mark = list;
     while (is_pair(list) && length < stop) {
       list = cdr(list);
@@ -58,23 +55,33 @@ static COLD bool can_copy_rest(const char *operation, value list, value rest) {
   return false;
 }
 
-value smelt_reverse(value list) {
-  value reversed = NIL;
-  value rest = list;
-  for (size_t count = 0; is_pair(rest); rest = cdr(rest)) {
-    if (UNLIKELY(++count == SHORT_LIST) && !can_copy_rest("reverse", list, rest)) return FAILED;
-    reversed = cons(car(rest), reversed);
-  }
+// The rest of a reversal that has turned out long or improper.
+static __attribute__((noinline)) value finish_reversal(value list, value rest, value reversed) {
+  if (is_pair(rest) && !can_copy_rest("reverse", list, rest)) return FAILED;
+  for (; is_pair(rest); rest = cdr(rest)) reversed = cons(car(rest), reversed);
   note_bulk_allocation();
   return rest == NIL ? reversed : smelt_fail_argument("reverse", 1, "a list", list);
 }
+
+value smelt_append_reversed(value list, value tail) {
+  value rest = list;
+  for (size_t count = UNCHECKED_PAIRS; is_pair(rest) && count > 0; count--) {
+    value next = cdr(rest);
+    tail = cons(car(rest), tail);
+    rest = next;
+  }
+  note_bulk_allocation();
+  return rest == NIL ? tail : finish_reversal(list, rest, tail);
+}
+
+value smelt_reverse(value list) { return smelt_append_reversed(list, NIL); }
 
 // Copies the pairs of `list`, and gives the slot that holds what follows the last; NULL on failure.
 INLINE value *copy_pairs(const char *operation, value list, value *copy) {
   value *link = copy;
   value rest = list;
   for (size_t count = 0; is_pair(rest); rest = cdr(rest)) {
-    if (UNLIKELY(++count == SHORT_LIST) && !can_copy_rest(operation, list, rest)) return NULL;
+    if (UNLIKELY(++count == UNCHECKED_PAIRS) && !can_copy_rest(operation, list, rest)) return NULL;
     value pair = *link = open_pair(car(rest));
     link = &pair_slots(pair)[1];
   }

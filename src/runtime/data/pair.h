@@ -34,6 +34,13 @@ INLINE value close_pair(value pair, value tail) {
   return UNSPECIFIED;
 }
 
+// A walk checks for a cycle, and a copy for room, only after this many pairs.
+enum { UNCHECKED_PAIRS = 1 << 16 };
+
+INLINE bool has_room_for_pairs(size_t count) {
+  return count < UNCHECKED_PAIRS || smelt_has_room(2 * count * sizeof(value));
+}
+
 // The length of a proper list, or -1 for anything else, circular lists included.
 int64_t smelt_proper_length(value list);
 
@@ -43,6 +50,8 @@ INLINE bool is_list(value object) {
 }
 value smelt_length(value list);
 value smelt_reverse(value list);
+// (append (reverse list) tail), with the same errors.
+value smelt_append_reversed(value list, value tail);
 value smelt_append(value list, value tail);
 value smelt_list_copy(value list);
 

@@ -23,7 +23,18 @@ static void fill_slots(value *slots, size_t count, value fill) {
 
 INLINE Kind vector_kind(value vector) { return header_kind(vector_header(vector)); }
 
+// An ordinary vector shorter than this is allocated as a pair is, at the end of the nursery.
+enum { SHORT_LENGTH = 64 };
+
+INLINE value allocate_short(size_t length) {
+  Header *header = allocate_words(1 + length);
+  *header = HEADER(KIND_VECTOR, length);
+  note_bulk_allocation();
+  return tag_pointer(header, TAG_VECTOR);
+}
+
 INLINE value allocate_vector(Kind kind, size_t length) {
+  if (kind == KIND_VECTOR && length < SHORT_LENGTH) return allocate_short(length);
   value vector = smelt_allocate(kind, length);
   if (kind == KIND_VECTOR || vector == FAILED) return vector;
   return tag_pointer(header_at(vector, TAG_OBJECT), TAG_VECTOR);
@@ -33,14 +44,22 @@ INLINE value stored_element(Kind kind, value element) {
   return kind == KIND_VECTOR ? element : smelt_raw_slot(kind, element);
 }
 
-INLINE value make_vector(Kind kind, value length, value fill) {
+static __attribute__((noinline)) value make_vector(Kind kind, value length, value fill) {
   value vector = allocate_vector(kind, index_value(length));
   if (vector != FAILED)
     fill_slots(vector_slots(vector), index_value(length), stored_element(kind, fill));
   return vector;
 }
 
-value smelt_make_vector(value length, value fill) { return make_vector(KIND_VECTOR, length, fill); }
+value smelt_make_vector(value length, value fill) {
+  if (index_value(length) >= SHORT_LENGTH) return make_vector(KIND_VECTOR, length, fill);
+  value vector = allocate_short(index_value(length));
+  // The excess falls past the latest object, where it does no harm.
+  value *slots = vector_slots(vector), *end = slots + index_value(length);
+  do slots[0] = slots[1] = slots[2] = slots[3] = fill;
+  while ((slots += 4) < end);
+  return vector;
+}
 
 value smelt_make_raw_vector(value length, value fill, value kind) {
   return make_vector((Kind)index_value(kind), length, fill);
@@ -62,13 +81,23 @@ value smelt_list_to_raw_vector(value list, value kind) {
   return list_to_vector((Kind)index_value(kind), list);
 }
 
+value smelt_reversed_list_to_vector(value list) {
+  int64_t length = smelt_proper_length(list);
+  if (length < 0) return smelt_fail_argument("reverse", 1, "a list", list);
+  value vector = allocate_vector(KIND_VECTOR, (size_t)length);
+  if (vector == FAILED) return FAILED;
+  for (value *slot = vector_slots(vector) + length; list != NIL; list = cdr(list))
+    *--slot = car(list);
+  return vector;
+}
+
 static size_t span(value start, value end) { return index_value(end) - index_value(start); }
 
 value smelt_vector_to_list(value vector, value start, value end) {
   if (!check_range("vector->list", start, end, vector_count(vector))) return FAILED;
-  // Besides its pair, a raw element may need a box.
-  size_t words = is_raw_vector(vector) ? 4 : 2;
-  if (!smelt_has_room(words * span(start, end) * sizeof(value))) return smelt_fail_out_of_memory();
+  // Besides its pair, a raw element may need a box of the same size.
+  if (!has_room_for_pairs((is_raw_vector(vector) ? 2 : 1) * span(start, end)))
+    return smelt_fail_out_of_memory();
   if (!is_raw_vector(vector)) return smelt_list(span(start, end), vector_slot(vector, start));
   value list = NIL;
   for (size_t index = index_value(end); index-- > index_value(start);)

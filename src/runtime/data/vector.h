@@ -27,6 +27,8 @@ INLINE value vector_set(value vector, value index, value element) {
 value smelt_vector(size_t count, const value *elements);
 value smelt_make_vector(value length, value fill);
 value smelt_list_to_vector(value list);
+// (list->vector (reverse list)), with the same errors.
+value smelt_reversed_list_to_vector(value list);
 value smelt_vector_to_list(value vector, value start, value end);
 value smelt_vector_copy(value vector, value start, value end);
 value smelt_vector_copy_into(value target, value at, value source, value start, value end);

@@ -9,13 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A binary port takes text too, as UTF-8.
-static unsigned with_text(unsigned uses) {
-  _Static_assert(USES_BYTES >> 1 == USES_TEXT,
-                 "each use for text comes just before that for bytes");
-  return uses | (uses & USES_BYTES) >> 1;
-}
-
 bool smelt_prepare_port(value object, PortUse use, int position) {
   static const char *const descriptions[PORT_USE_COUNT] = {
       [READ_TEXT] = "an input port",
@@ -50,13 +43,7 @@ void smelt_fail_for_room(Port *port) {
   port->has_failed = true;
 }
 
-void smelt_set_port_end(Port *port, uint8_t *end) {
-  port->end = end;
-  bool is_plain = port->flush_policy == FLUSH_WHEN_FULL && port->form != TEXT_WIDE;
-  unsigned fast_uses = is_plain && !port->is_closed ? with_text(port->uses) : 0;
-  for (unsigned use = 0; use < PORT_USE_COUNT; use++)
-    port->limits[use] = fast_uses & 1U << use ? (uintptr_t)end : 0;
-}
+void smelt_set_port_end(Port *port, uint8_t *end) { set_port_end(port, end); }
 
 static void resize_buffer(Port *port, size_t capacity) {
   smelt_forget_external_bytes(port->capacity);

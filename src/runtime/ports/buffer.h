@@ -19,7 +19,23 @@
 // Fails the operation for lack of memory.
 COLD void smelt_fail_for_room(Port *port);
 
-// Sets `end`, and the limits that follow from it.
+// A binary port takes text too, as UTF-8.
+INLINE unsigned with_text(unsigned uses) {
+  _Static_assert(USES_BYTES >> 1 == USES_TEXT,
+                 "each use for text comes just before that for bytes");
+  return uses | (uses & USES_BYTES) >> 1;
+}
+
+// Sets `end`, and the limits that follow from it. The inline form is for a new port, whose settings
+// the C compiler knows.
+INLINE void set_port_end(Port *port, uint8_t *end) {
+  port->end = end;
+  bool is_plain = port->flush_policy == FLUSH_WHEN_FULL && port->form != TEXT_WIDE;
+  unsigned fast_uses = is_plain && !port->is_closed ? with_text(port->uses) : 0;
+#pragma GCC unroll 4
+  for (unsigned use = 0; use < PORT_USE_COUNT; use++)
+    port->limits[use] = fast_uses & 1U << use ? (uintptr_t)end : 0;
+}
 void smelt_set_port_end(Port *port, uint8_t *end);
 // Makes the buffer at least this large, keeping its contents. Returns false if there is no room.
 bool smelt_grow_buffer(Port *port, size_t capacity);
@@ -117,7 +133,7 @@ void smelt_put_bytes(Port *port, const void *bytes, size_t length);
 void smelt_put_code(Port *port, uint32_t code);
 void smelt_put_string(Port *port, value string, size_t start, size_t end);
 
-// The whole of an operation that writes text, if the text is ASCII and the buffer has room for it.
+// The whole of an operation that writes text, if the text is ASCII and the buffer has ample room.
 // Otherwise it does nothing, and returns false.
 bool smelt_write_ascii(Port *port, value string, size_t start, size_t end);
 

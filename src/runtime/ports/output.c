@@ -112,28 +112,45 @@ value smelt_newline(value port) {
   return end_port_use(state, UNSPECIFIED);
 }
 
-// The text enters the buffer by a single store, so termination need not be held back.
-bool smelt_write_ascii(Port *port, value string, size_t start, size_t end) {
+// The text enters the buffer by a single store, so termination need not be held back. Until then,
+// what is copied past `next` is not part of the output.
+INLINE bool write_ascii(Port *port, value string, size_t start, size_t end) {
   size_t length = end - start;
-  if (!port_is_ready_for(port, WRITE_TEXT) || length > port_available(port) ||
-      !smelt_is_ascii_range(string, start, end))
+  uint8_t *next = port->next;
+  // Whole words are stored, so there must be room for one more.
+  if ((uintptr_t)next + length + WORD_CHARS > port->limits[WRITE_TEXT] || !string_is_narrow(string))
     return false;
-  memcpy(port->next, narrow_chars(string) + start, length);
+  if (length > WORD_CHARS) {
+    if (!copy_and_test_ascii(next, narrow_chars(string) + start, length)) return false;
+  } else if (length > 0) {
+    uint64_t word = chars_as_word(string, end, length);
+    if (!is_ascii_word(word)) return false;
+    store_word(next, word);
+  }
   __atomic_signal_fence(__ATOMIC_RELEASE);
-  port->next += length;
+  port->next = next + length;
   return true;
 }
 
-value smelt_write_string(value string, value port, value start, value end) {
-  if (is_range(start, end, object_length(string)) &&
-      smelt_write_ascii(port_state(port), string, index_value(start), index_value(end)))
-    return UNSPECIFIED;
+bool smelt_write_ascii(Port *port, value string, size_t start, size_t end) {
+  return write_ascii(port, string, start, end);
+}
+
+static __attribute__((noinline)) value write_any_string(value string, value port, value start,
+                                                        value end) {
   Port *state = begin_port_use(port, WRITE_TEXT, "write-string", 2);
   if (!state) return FAILED;
   if (!check_range(state->operation, start, end, object_length(string)))
     return end_port_use(state, FAILED);
   smelt_put_string(state, string, index_value(start), index_value(end));
   return end_port_use(state, UNSPECIFIED);
+}
+
+value smelt_write_string(value string, value port, value start, value end) {
+  if (is_range(start, end, object_length(string)) &&
+      write_ascii(port_state(port), string, index_value(start), index_value(end)))
+    return UNSPECIFIED;
+  return write_any_string(string, port, start, end);
 }
 
 value smelt_write_bytevector(value bytevector, value port, value start, value end) {

@@ -14,6 +14,12 @@ enum { STATE_BYTES = sizeof(Port) + 128 };
 // Most string ports hold less than this, and so need no block of memory for their buffer.
 enum { INNER_BUFFER_BYTES = 64 };
 
+// Programs make a string port for each small text, and thousands die in one collection. That is
+// more than `malloc` keeps at hand, so their states wait here to be used again.
+enum { SPARE_STATES_MAX = 8192 };
+static Port *spare_states; // linked through `older`
+static size_t spare_count;
+
 static void finalize_port(void *resource) {
   Port *port = resource;
   if (!port->is_closed && port->descriptor != NO_DESCRIPTOR) smelt_abandon_descriptor(port);
@@ -22,36 +28,55 @@ static void finalize_port(void *resource) {
   free(port);
 }
 
-// The state is followed by `extra` bytes.
-static value allocate_port(PortUse use, size_t extra) {
-  Port *port = smelt_reallocate(NULL, sizeof(Port) + extra);
-  *port = (Port){.descriptor = NO_DESCRIPTOR, .uses = 1U << use};
+static void finalize_port_in_memory(void *resource) {
+  Port *port = resource;
+  if (!port->has_inner_buffer) free(port->buffer);
+  smelt_forget_external_bytes(STATE_BYTES + port->capacity);
+  if (spare_count == SPARE_STATES_MAX) {
+    free(port);
+    return;
+  }
+  port->older = spare_states;
+  spare_states = port;
+  spare_count++;
+}
+
+static Port *allocate_state_in_memory(void) {
+  Port *port = spare_states;
+  if (!port) return smelt_reallocate(NULL, sizeof(Port) + INNER_BUFFER_BYTES);
+  spare_states = port->older;
+  spare_count--;
+  return port;
+}
+
+INLINE value make_port_object(Port *port, void (*finalize)(void *)) {
   value object = allocate_object(MIXED_HEADER(KIND_PORT, 0, 1, 0), 1);
   ((PortObject *)header_at(object, TAG_OBJECT))->state = port;
-  smelt_add_finalizer(object, finalize_port, port);
-  smelt_note_external_bytes(STATE_BYTES);
+  smelt_add_finalizer(object, finalize, port);
+  smelt_note_external_bytes(STATE_BYTES + port->capacity);
   return object;
 }
 
 value smelt_make_port(PortUse use, const char *name) {
   size_t name_bytes = strlen(name) + 1;
-  value object = allocate_port(use, name_bytes);
-  port_state(object)->name = memcpy(port_state(object) + 1, name, name_bytes);
-  return object;
+  Port *port = smelt_reallocate(NULL, sizeof(Port) + name_bytes);
+  *port = (Port){.descriptor = NO_DESCRIPTOR, .uses = 1U << use};
+  port->name = memcpy(port + 1, name, name_bytes);
+  return make_port_object(port, finalize_port);
 }
 
 // `name` is a literal.
-static value open_in_memory(PortUse use, TextForm form, const char *name) {
-  value object = allocate_port(use, INNER_BUFFER_BYTES);
-  Port *port = port_state(object);
-  port->name = name;
-  port->form = form;
-  port->has_inner_buffer = true;
+INLINE value open_in_memory(PortUse use, TextForm form, const char *name) {
+  Port *port = allocate_state_in_memory();
+  *port = (Port){.descriptor = NO_DESCRIPTOR,
+                 .uses = 1U << use,
+                 .name = name,
+                 .form = form,
+                 .has_inner_buffer = true,
+                 .capacity = INNER_BUFFER_BYTES};
   port->buffer = port->next = (uint8_t *)(port + 1);
-  port->capacity = INNER_BUFFER_BYTES;
-  smelt_note_external_bytes(port->capacity);
-  smelt_set_port_end(port, port->buffer + port->capacity);
-  return object;
+  set_port_end(port, port->buffer + INNER_BUFFER_BYTES);
+  return make_port_object(port, finalize_port_in_memory);
 }
 
 // A port with `length` bytes of input, which the caller fills in.

@@ -64,16 +64,29 @@ static value map_beyond_ascii(value string, Case wanted, CaseMapping *mapping) {
   return result;
 }
 
+// Changes the case of eight ASCII characters at once. Adding to a byte sets its top bit if it has
+// reached a bound, and cannot carry into the next.
+INLINE uint64_t map_ascii_word(uint64_t word, Case wanted) {
+  const uint64_t ones = 0x0101010101010101U, top_bit = 0x80;
+  uint64_t first = wanted == CASE_UPPER ? 'a' : 'A', past_last = first + 26;
+  uint64_t letters = (word + ones * (top_bit - first)) & ~(word + ones * (top_bit - past_last));
+  return word ^ (letters & ones * top_bit) / (top_bit / ASCII_CASE_BIT);
+}
+
 INLINE value map_case(value string, Case wanted, CaseMapping *mapping) {
-  if (!is_ascii_string(string)) return map_beyond_ascii(string, wanted, mapping);
   size_t length = object_length(string);
+  if (length - 1 < WORD_CHARS && string_is_narrow(string)) {
+    uint64_t word = chars_as_word(string, length, length);
+    if (is_ascii_word(word)) return string_from_word(map_ascii_word(word, wanted), length);
+  }
+  if (!is_ascii_string(string)) return map_beyond_ascii(string, wanted, mapping);
   value result = smelt_allocate_string(length, 0);
   if (result == FAILED) return FAILED;
   const uint8_t *source = narrow_chars(string);
   uint8_t *target = narrow_chars(result);
-  for (size_t i = 0; i < length; i++)
-    target[i] =
-        (uint8_t)(wanted == CASE_UPPER ? ascii_upcase(source[i]) : ascii_downcase(source[i]));
+  // Padding may hold anything, but a carry from it reaches only further padding.
+  for (size_t i = 0; i < length; i += WORD_CHARS)
+    store_word(target + i, map_ascii_word(load_word(source + i), wanted));
   return result;
 }
 

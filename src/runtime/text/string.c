@@ -12,18 +12,10 @@ static value allocate_wide_chars(size_t length) {
   return smelt_allocate(KIND_BYTEVECTOR, length * sizeof(uint32_t));
 }
 
-// A narrow string shorter than this is allocated as a pair is, at the end of the nursery.
-enum { SHORT_LENGTH = 128 };
-
-INLINE value allocate_short(size_t length) {
-  note_bulk_allocation(); // it may be far more than the emitter counts on
-  return allocate_object(HEADER(KIND_STRING, length),
-                         (length + (length == 0) + WORD_CHARS - 1) / WORD_CHARS);
-}
-
 value smelt_allocate_string(size_t length, uint32_t widest) {
   if (widest <= LATIN_1_MAX)
-    return length < SHORT_LENGTH ? allocate_short(length) : smelt_allocate(KIND_STRING, length);
+    return length < SHORT_STRING_LENGTH ? allocate_short_string(length)
+                                        : smelt_allocate(KIND_STRING, length);
   value chars = allocate_wide_chars(length);
   if (chars == FAILED) return FAILED;
   value string = allocate_object(HEADER(KIND_WIDE_STRING, length), 1);
@@ -143,11 +135,12 @@ value smelt_make_string(value length, value fill) {
 INLINE value copy_range(const char *operation, value string, value start, value end) {
   if (!check_range(operation, start, end, object_length(string))) return FAILED;
   size_t count = index_value(end) - index_value(start);
-  // The word that ends with the range is inside the object, if only in its header.
   if (count - 1 < WORD_CHARS && string_is_narrow(string))
-    return string_from_word(load_word(narrow_chars(string) + index_value(end) - WORD_CHARS) >>
-                                8 * (WORD_CHARS - count),
-                            count);
+    return string_from_word(chars_as_word(string, index_value(end), count), count);
+  if (count < SHORT_STRING_LENGTH && count > 0 && string_is_narrow(string)) {
+    (void)copy_and_test_ascii(next_short_chars(), narrow_chars(string) + index_value(start), count);
+    return allocate_short_string(count);
+  }
   value copy = smelt_allocate_string(count, widest_in(string, index_value(start), count));
   if (copy != FAILED) move_chars(copy, 0, string, index_value(start), count);
   return copy;
@@ -201,9 +194,9 @@ value smelt_string_append(size_t count, const value *strings) {
     if (!is_object_of(strings[i], KIND_STRING)) return append_any(count, strings);
     length += object_length(strings[i]);
   }
-  if (length >= SHORT_LENGTH) return append_any(count, strings);
+  if (length >= SHORT_STRING_LENGTH) return append_any(count, strings);
   // Whole words are copied. The next string overwrites the excess, or it falls past the result.
-  value result = allocate_short(length);
+  value result = allocate_short_string(length);
   uint8_t *next = narrow_chars(result);
   for (size_t i = 0; i < count; next += object_length(strings[i++])) {
     size_t at = 0;
@@ -213,12 +206,20 @@ value smelt_string_append(size_t count, const value *strings) {
   return result;
 }
 
-value smelt_list_to_string(value list) {
+INLINE bool is_narrow_char(value object) {
+  return (bits_of(object) & ~((uintptr_t)LATIN_1_MAX << PAYLOAD_SHIFT)) == BYTE_CHAR;
+}
+
+// Text that starts with a wide character is spared the widening.
+static value allocate_for_list(value list, size_t length) {
+  return smelt_allocate_string(length,
+                               length > 0 && is_char(car(list)) ? char_value(car(list)) : 0);
+}
+
+static __attribute__((noinline)) value any_list_to_string(value list) {
   int64_t length = smelt_proper_length(list);
   if (length < 0) return smelt_fail_argument("list->string", 1, "a list", list);
-  // Text that starts with a wide character is spared the widening.
-  uint32_t first = length > 0 && is_char(car(list)) ? char_value(car(list)) : 0;
-  value string = smelt_allocate_string((size_t)length, first);
+  value string = allocate_for_list(list, (size_t)length);
   if (string == FAILED) return FAILED;
   for (size_t i = 0; list != NIL; list = cdr(list), i++) {
     if (!is_char(car(list))) return fail_element("list->string", car(list));
@@ -227,10 +228,54 @@ value smelt_list_to_string(value list) {
   return string;
 }
 
+value smelt_list_to_string(value list) {
+  uint8_t *chars = next_short_chars();
+  value rest = list;
+  size_t length = 0;
+  for (; is_pair(rest) && is_narrow_char(car(rest)) && length < SHORT_STRING_LENGTH - 1; length++) {
+    value next = cdr(rest);
+    chars[length] = (uint8_t)char_value(car(rest));
+    rest = next;
+  }
+  return rest == NIL ? allocate_short_string(length) : any_list_to_string(list);
+}
+
+// For a list that is sure to be refused: the two operations report it in their own words.
+static COLD value fail_reversed_list(value list) {
+  value reversed = smelt_reverse(list);
+  return reversed == FAILED ? FAILED : any_list_to_string(reversed);
+}
+
+static __attribute__((noinline)) value any_reversed_list_to_string(value list) {
+  int64_t length = smelt_proper_length(list);
+  if (length < 0) return fail_reversed_list(list);
+  value string = allocate_for_list(list, (size_t)length);
+  if (string == FAILED) return FAILED;
+  for (value rest = list; rest != NIL; rest = cdr(rest)) {
+    if (!is_char(car(rest))) return fail_reversed_list(list);
+    if (string_set(string, make_index((size_t)--length), car(rest)) == FAILED) return FAILED;
+  }
+  return string;
+}
+
+value smelt_reversed_list_to_string(value list) {
+  // The characters are gathered from the end of the room for a short string, and then moved down.
+  uint8_t *chars = next_short_chars(), *end = chars + SHORT_STRING_LENGTH - 1, *first = end;
+  value rest = list;
+  while (is_pair(rest) && is_narrow_char(car(rest)) && first != chars) {
+    value next = cdr(rest);
+    *--first = (uint8_t)char_value(car(rest));
+    rest = next;
+  }
+  if (rest != NIL) return any_reversed_list_to_string(list);
+  size_t length = (size_t)(end - first);
+  for (size_t i = 0; i < length; i += WORD_CHARS) store_word(chars + i, load_word(first + i));
+  return allocate_short_string(length);
+}
+
 value smelt_string_to_list(value string, value start, value end) {
   if (!check_range("string->list", start, end, object_length(string))) return FAILED;
-  if (!smelt_has_room((index_value(end) - index_value(start)) * 2 * sizeof(value)))
-    return smelt_fail_out_of_memory();
+  if (!has_room_for_pairs(index_value(end) - index_value(start))) return smelt_fail_out_of_memory();
   value list = NIL;
   for (size_t i = index_value(end); i > index_value(start); i--)
     list = cons(make_char(string_code_at(string, i - 1)), list);

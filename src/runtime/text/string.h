@@ -40,10 +40,48 @@ INLINE uint64_t load_word(const void *bytes) {
   return word;
 }
 
+INLINE void store_word(void *bytes, uint64_t word) { __builtin_memcpy(bytes, &word, sizeof word); }
+
 INLINE value string_from_word(uint64_t word, size_t length) {
   value string = allocate_object(HEADER(KIND_STRING, length), 1);
   *(uint64_t *)object_data(string) = word;
   return string;
+}
+
+// From 1 to WORD_CHARS characters of a narrow string, those just before `end`, padded with zeros.
+// The word that ends there is inside the object, if only in its header.
+INLINE uint64_t chars_as_word(value string, size_t end, size_t count) {
+  return load_word(narrow_chars(string) + end - WORD_CHARS) >> 8 * (WORD_CHARS - count);
+}
+
+INLINE bool is_ascii_word(uint64_t word) { return (word & 0x8080808080808080U) == 0; }
+
+// Copies at least a word of bytes, and tells whether they were all ASCII. For a short text this is
+// quicker than a test followed by `memcpy`.
+INLINE bool copy_and_test_ascii(uint8_t *target, const uint8_t *source, size_t length) {
+  // The last word overlaps the one before it.
+  size_t last = length - WORD_CHARS;
+  uint64_t seen = load_word(source + last);
+  store_word(target + last, seen);
+  for (size_t i = 0; i < last; i += WORD_CHARS) {
+    uint64_t word = load_word(source + i);
+    store_word(target + i, word);
+    seen |= word;
+  }
+  return is_ascii_word(seen);
+}
+
+// A narrow string shorter than this is allocated as a pair is, at the end of the nursery.
+enum { SHORT_STRING_LENGTH = 128 };
+
+// Where the characters of the next short string will be. They may be stored before it is allocated,
+// by code that has yet to find out its length, or whether it is narrow at all.
+INLINE uint8_t *next_short_chars(void) { return (uint8_t *)heap_pointer + sizeof(Header); }
+
+INLINE value allocate_short_string(size_t length) {
+  note_bulk_allocation(); // it may be far more than the emitter counts on
+  return allocate_object(HEADER(KIND_STRING, length),
+                         (length + (length == 0) + WORD_CHARS - 1) / WORD_CHARS);
 }
 
 // Of two narrow strings: how many characters, up to WORD_CHARS, are the same at the start. The
@@ -83,6 +121,8 @@ value smelt_string_copy_into(value target, value at, value source, value start, 
 value smelt_string_fill(value string, value fill, value start, value end);
 value smelt_string_append(size_t count, const value *strings);
 value smelt_list_to_string(value list);
+// (list->string (reverse list)), with the same errors.
+value smelt_reversed_list_to_string(value list);
 value smelt_string_to_list(value string, value start, value end);
 value smelt_vector_to_string(value vector, value start, value end);
 value smelt_string_to_vector(value string, value start, value end);

@@ -9,8 +9,6 @@
 #include <string.h>
 #include <unistr.h>
 
-INLINE bool is_ascii_word(uint64_t word) { return (word & 0x8080808080808080U) == 0; }
-
 // Up to a word of bytes. They are read in pieces that may overlap, since the end of a loop over
 // them could not be predicted.
 INLINE uint64_t gather_word(const uint8_t *bytes, size_t length) {
@@ -56,14 +54,21 @@ value smelt_decode_with(CharacterDecoder *decode, const uint8_t *bytes, size_t l
   return string;
 }
 
+static __attribute__((noinline)) value decode_or_replace(const uint8_t *bytes, size_t length) {
+  value string = smelt_decode_utf8(bytes, length);
+  return string == FALSE ? smelt_decode_with(u8_mbtouc, bytes, length) : string;
+}
+
 value smelt_string_from_utf8(const char *bytes, size_t length) {
   const uint8_t *text = (const uint8_t *)bytes;
   if (length <= WORD_CHARS) {
     uint64_t word = gather_word(text, length);
     if (is_ascii_word(word)) return string_from_word(word, length);
+  } else if (length < SHORT_STRING_LENGTH &&
+             copy_and_test_ascii(next_short_chars(), text, length)) {
+    return allocate_short_string(length);
   }
-  value string = smelt_decode_utf8(text, length);
-  return string == FALSE ? smelt_decode_with(u8_mbtouc, text, length) : string;
+  return decode_or_replace(text, length);
 }
 
 value smelt_decode_utf8(const uint8_t *bytes, size_t length) {

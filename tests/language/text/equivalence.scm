@@ -39,3 +39,19 @@
 (show (equal? (ring 10007 'a) (ring 10009 'a)) (equal? (ring 10007 'b) (ring 10009 'b))
       (equal? (knot 100000) (knot 100000)))
 ; expect: (#t #f #t)
+
+; Small data is compared by a recursion that gives up after some steps. A difference must be found
+; on either side of that point.
+(define (differs-at-end? make count)
+  (and (equal? (make count "a") (make count (string #\a)))
+       (not (equal? (make count "a") (make count "b")))))
+(define (long-list count last) (append (map list (make-list count 1.5)) (list last)))
+(define (long-vector count last) (list->vector (long-list count last)))
+(define (dotted count last) (append (make-list count 0) last))
+(show (do ((count 0 (+ count 1))
+           (right 0 (if (and (differs-at-end? long-list count) (differs-at-end? long-vector count)
+                             (differs-at-end? dotted count))
+                        (+ right 1)
+                        right)))
+          ((= count 220) right)))
+; expect: (220)
