@@ -24,8 +24,7 @@ static void check_slot(value *slot, bool needs_barrier) {
   value object = *slot;
   if (!is_pointer(object)) return;
   // The runtime's own procedures are static data too, which is never in the reservation.
-  bool is_static_procedure = is_procedure(object) && !is_young_address(bits_of(object)) &&
-                             bits_of(object) < smelt.nursery_start - smelt.nursery_reserved;
+  bool is_static_procedure = is_procedure(object) && bits_of(object) < smelt_heap.start;
   bool is_standard_port =
       bits_of(object) - (uintptr_t)smelt_standard_ports < sizeof smelt_standard_ports;
   require(is_allocated(bits_of(object)) || is_static_procedure || is_standard_port, slot,

@@ -1,13 +1,13 @@
-// A full collection for an old space that is too large to exist twice. Live words are marked in a
-// bitmap, from which the new address of any object follows by counting (Kermany and Petrank, "The
-// Compressor", 2006). So one pass in address order can move them to the other old space, and give
-// back the pages behind it as it goes.
+// A full collection for an old space that is too large to be worth having twice. Live words are
+// marked in a bitmap, from which the new address of any object follows by counting (Kermany and
+// Petrank, "The Compressor", 2006). So one pass in address order can slide them to the start of the
+// space, into pages that the program has already.
 //
 // The nursery must be empty. The bitmap and the stack take a twentieth of the old space.
+#include <string.h>
 #include <sys/mman.h>
 
 #include "runtime/memory/addresses.h"
-#include "runtime/text/symbol.h"
 
 enum { BLOCK_WORDS = 64 };
 
@@ -19,12 +19,12 @@ typedef struct {
 typedef struct {
   Range old;
   Block *blocks;
-  value **stack; // of objects that are marked but not yet scanned
+  value *stack; // of objects that have been reached, and may not be marked yet
   size_t depth, depth_max;
   Range dropped;      // covers the objects for which the stack had no room
   value last_outside; // all the frames of a deep recursion refer to the same code
   int64_t words_left; // of the scanning that a trial may do
-  value *destination; // NULL while objects stay where they are
+  bool has_moved;
 } Compaction;
 
 INLINE size_t index_of(const Compaction *compaction, const value *word) {
@@ -34,6 +34,10 @@ INLINE size_t index_of(const Compaction *compaction, const value *word) {
 INLINE bool is_marked(const Compaction *compaction, const value *word) {
   size_t index = index_of(compaction, word);
   return compaction->blocks[index / BLOCK_WORDS].marks >> index % BLOCK_WORDS & 1;
+}
+
+INLINE bool is_in_old_space(const Compaction *compaction, value object) {
+  return is_pointer_into(object, (uintptr_t)compaction->old.start, range_bytes(compaction->old));
 }
 
 INLINE size_t words_of(const value *object) {
@@ -50,58 +54,104 @@ INLINE void mark_words(Compaction *compaction, const value *object, size_t count
   block->marks |= UINT64_MAX >> (BLOCK_WORDS - count) << shift;
 }
 
-INLINE void mark(Compaction *compaction, value object) {
-  if (!is_pointer(object)) {
-    if (is_symbol(object)) smelt_mark_symbol(object);
-    return;
-  }
-  if (!range_holds(compaction->old, bits_of(object))) {
-    if (object != compaction->last_outside) smelt_mark_if_fixed(object);
-    compaction->last_outside = object;
-    return;
-  }
-  value *words = address_of(object);
-  if (is_marked(compaction, words)) return;
-  size_t count = words_of(words);
-  mark_words(compaction, words, count);
-  if (LIKELY(compaction->depth < compaction->depth_max)) {
-    compaction->stack[compaction->depth++] = words;
-    return;
-  }
+// An object for which the stack has no room is marked, and scanned by a later pass over the heap.
+INLINE void drop(Compaction *compaction, value *object) {
+  if (is_marked(compaction, object)) return;
+  size_t count = words_of(object);
+  mark_words(compaction, object, count);
   Range *dropped = &compaction->dropped;
-  if (!dropped->start || words < dropped->start) dropped->start = words;
-  if (!dropped->end || words + count > dropped->end) dropped->end = words + count;
+  if (!dropped->start || object < dropped->start) dropped->start = object;
+  if (!dropped->end || object + count > dropped->end) dropped->end = object + count;
+}
+
+INLINE void reach(Compaction *compaction, value object) {
+  if (is_in_old_space(compaction, object)) {
+    if (LIKELY(compaction->depth < compaction->depth_max))
+      compaction->stack[compaction->depth++] = object;
+    else
+      drop(compaction, address_of(object));
+  } else if (is_symbol(object)) {
+    smelt_mark_symbol(object);
+  } else if (is_pointer(object) && object != compaction->last_outside) {
+    mark_if_unmoving(object);
+    compaction->last_outside = object;
+  }
 }
 
 // The cdr of a pair, like the link of a frame, is pushed first, so a chain keeps the stack shallow.
-INLINE void drain_stack(Compaction *compaction) {
-  while (compaction->depth > 0 && compaction->words_left > 0) {
-    const value *object = compaction->stack[--compaction->depth];
-    compaction->words_left -= 2;
-    if (!has_tag(*object, TAG_HEADER)) {
-      mark(compaction, object[1]);
-      mark(compaction, object[0]);
-      continue;
-    }
-    Extent extent = header_extent(bits_of(*object));
-    compaction->words_left -= (int64_t)extent.slots;
-    for (size_t slot = 0; slot < extent.slots; slot++)
-      mark(compaction, object[1 + extent.raw + slot]);
+INLINE void mark_and_scan(Compaction *compaction, value object) {
+  const value *words = address_of(object);
+  compaction->words_left -= 2;
+  if (has_tag(object, TAG_PAIR)) {
+    mark_words(compaction, words, 2);
+    reach(compaction, words[1]);
+    reach(compaction, words[0]);
+    return;
   }
+  Extent extent = header_extent(bits_of(*words));
+  mark_words(compaction, words, 1 + extent.raw + extent.slots);
+  compaction->words_left -= (int64_t)extent.slots;
+  for (size_t slot = 0; slot < extent.slots; slot++)
+    reach(compaction, words[1 + extent.raw + slot]);
+}
+
+enum { NEAR_BYTES = 4 * KILOBYTE, SAMPLE_STEPS = 256, QUEUED_STEPS = 8192, QUEUE_LENGTH = 16 };
+
+// Takes a few steps depth first, which is quickest when objects lie in the order in which they are
+// reached. The result is whether they were scattered instead.
+INLINE bool mark_in_order(Compaction *compaction) {
+  size_t far_steps = 0;
+  uintptr_t last = 0;
+  for (size_t step = 0; step < SAMPLE_STEPS && compaction->depth > 0; step++) {
+    value object = compaction->stack[--compaction->depth];
+    if (is_marked(compaction, address_of(object))) continue;
+    far_steps += bits_of(object) - last + NEAR_BYTES > 2 * (size_t)NEAR_BYTES;
+    last = bits_of(object);
+    prefetch_around(address_of(object));
+    mark_and_scan(compaction, object);
+  }
+  return far_steps > SAMPLE_STEPS / 4;
+}
+
+// Here each object waits in a short queue while it is fetched from memory.
+INLINE void mark_scattered(Compaction *compaction) {
+  value queue[QUEUE_LENGTH];
+  for (size_t added = 0, taken = 0;;) {
+    if (compaction->depth > 0 && added - taken < QUEUE_LENGTH && added < QUEUED_STEPS) {
+      value object = compaction->stack[--compaction->depth];
+      __builtin_prefetch(object);
+      __builtin_prefetch(
+          &compaction->blocks[index_of(compaction, address_of(object)) / BLOCK_WORDS]);
+      queue[added++ % QUEUE_LENGTH] = object;
+    } else if (taken < added) {
+      value object = queue[taken++ % QUEUE_LENGTH];
+      if (!is_marked(compaction, address_of(object))) mark_and_scan(compaction, object);
+    } else {
+      return;
+    }
+  }
+}
+
+INLINE void drain_stack(Compaction *compaction) {
+  while (compaction->depth > 0 && compaction->words_left > 0)
+    if (mark_in_order(compaction)) mark_scattered(compaction);
 }
 
 // Within the old space, only what is marked already is scanned.
 static void mark_from(Compaction *shared, Range range) {
   Compaction compaction = *shared; // a copy can live in registers
+  size_t batch = smaller(QUEUED_STEPS, compaction.depth_max / 2 + 1);
   bool is_old = range_holds(compaction.old, (uintptr_t)range.start);
-  for (value *word = range.start; word < range.end && compaction.words_left-- > 0; word++) {
-    if (is_old && !is_marked(&compaction, word)) continue;
-    if (has_tag(*word, TAG_HEADER)) {
-      word += header_extent(bits_of(*word)).raw;
-    } else {
-      mark(&compaction, *word);
-      drain_stack(&compaction);
+  for (value *word = range.start; word < range.end && compaction.words_left > 0;) {
+    // A batch gives the queue something to fetch.
+    for (; word < range.end && compaction.depth < batch && compaction.words_left-- > 0; word++) {
+      if (is_old && !is_marked(&compaction, word)) continue;
+      if (has_tag(*word, TAG_HEADER))
+        word += header_extent(bits_of(*word)).raw;
+      else
+        reach(&compaction, *word);
     }
+    drain_stack(&compaction);
   }
   *shared = compaction;
 }
@@ -124,12 +174,19 @@ static void mark_all(Compaction *compaction) {
 
 // Moving.
 
+// Not every x86-64 has an instruction for this, so the built-in would be a call.
+INLINE size_t count_bits(uint64_t bits) {
+  bits -= bits >> 1 & 0x5555555555555555;
+  bits = (bits & 0x3333333333333333) + (bits >> 2 & 0x3333333333333333);
+  return ((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56;
+}
+
 INLINE value relocated(const Compaction *compaction, value object) {
-  if (!is_pointer(object) || !range_holds(compaction->old, bits_of(object))) return object;
+  if (!is_in_old_space(compaction, object)) return object;
   size_t index = index_of(compaction, address_of(object));
   Block block = compaction->blocks[index / BLOCK_WORDS];
   uint64_t earlier = block.marks & (((uint64_t)1 << index % BLOCK_WORDS) - 1);
-  return tag_pointer(compaction->destination + block.live_before + __builtin_popcountl(earlier),
+  return tag_pointer(compaction->old.start + block.live_before + count_bits(earlier),
                      tag_of(object));
 }
 
@@ -142,45 +199,57 @@ static void relocate_slots(const Compaction *compaction, Range range) {
   }
 }
 
-// The first marked word from `word` on, or else something that is not before `end`.
-INLINE value *next_marked(const Compaction *compaction, value *word, const value *end) {
-  while (word < end) {
+// The first word from `word` on that is marked, or is not; or else the end of the old space.
+INLINE value *next_word(const Compaction *compaction, value *word, bool wants_marked) {
+  while (word < compaction->old.end) {
     size_t index = index_of(compaction, word);
-    uint64_t marks = compaction->blocks[index / BLOCK_WORDS].marks >> index % BLOCK_WORDS;
-    if (marks) return word + __builtin_ctzl(marks);
+    uint64_t marks = compaction->blocks[index / BLOCK_WORDS].marks;
+    uint64_t wanted = (wants_marked ? marks : ~marks) >> index % BLOCK_WORDS;
+    if (wanted) return word + __builtin_ctzl(wanted);
     word += BLOCK_WORDS - index % BLOCK_WORDS;
   }
-  return word;
+  return compaction->old.end;
+}
+
+// Moves a run of live objects down to `copy`. Most of their references are to one another, and
+// those need no counting.
+INLINE void move_run(const Compaction *compaction, Range run, value *copy) {
+  enum { FEW_WORDS = 8 };
+  size_t distance = range_bytes((Range){copy, run.start});
+  for (const value *word = run.start; word < run.end;) {
+    value object = *word++;
+    if (is_pointer_into(object, (uintptr_t)run.start, range_bytes(run))) {
+      *copy++ = FROM_BITS(bits_of(object) - distance);
+    } else if (!has_tag(object, TAG_HEADER)) {
+      *copy++ = relocated(compaction, object);
+    } else {
+      *copy++ = object;
+      size_t raw = header_extent(bits_of(object)).raw;
+      if (raw > FEW_WORDS)
+        memmove(copy, word, raw * sizeof(value));
+      else
+        for (size_t index = 0; index < raw; index++) copy[index] = word[index];
+      word += raw;
+      copy += raw;
+    }
+  }
 }
 
 static void move_all(Compaction compaction) {
-  enum { STEP_WORDS = HUGE_PAGE / sizeof(value) };
-  value *word = compaction.old.start, *copy = compaction.destination;
-  for (value *start = word; start < compaction.old.end; start += STEP_WORDS) {
-    Range step = {start, start + smaller(STEP_WORDS, (size_t)(compaction.old.end - start))};
-    // The last object of a step may overhang it, but by less than a step.
-    smelt_extend_part(copy + 2 * (size_t)STEP_WORDS);
-    while ((word = next_marked(&compaction, word, step.end)) < step.end) {
-      size_t count = words_of(word);
-      size_t raw = has_tag(*word, TAG_HEADER) ? 1 + header_extent(bits_of(*word)).raw : 0;
-      // `apply` and `read` can make a longer vector, whose slots are moved as if they were pairs.
-      if (UNLIKELY(count > STEP_WORDS)) count = raw + (count - raw) % 2;
-      for (size_t index = 0; index < count; index++)
-        copy[index] = index < raw ? word[index] : relocated(&compaction, word[index]);
-      word += count;
-      copy += count;
-    }
-    smelt_spoil(step);
-    smelt_release_front(step);
+  value *copy = compaction.old.start;
+  for (Range run = {copy, copy}; run.end < compaction.old.end; copy += run.end - run.start) {
+    run.start = next_word(&compaction, run.end, true);
+    run.end = next_word(&compaction, run.start, false);
+    move_run(&compaction, run, copy);
   }
-  smelt_trim_part(compaction.old.start, 0);
+  smelt_spoil((Range){copy, compaction.old.end});
   for (size_t index = 0; index < smelt_heap.roots.count; index++)
     relocate_slots(&compaction, smelt_heap.roots.items[index]);
   relocate_slots(&compaction, smelt_heap.constants);
   for (size_t index = 0; index < smelt_heap.fixed.count; index++)
     if (smelt_heap.fixed.items[index]->is_marked)
       relocate_slots(&compaction, fixed_range(smelt_heap.fixed.items[index]));
-  smelt_heap.old = (Range){compaction.destination, copy};
+  smelt_heap.old.end = copy;
 }
 
 // Its slots may point to what is about to be freed.
@@ -195,14 +264,12 @@ static void clear_garbage(const Compaction *compaction, size_t block_count) {
 static bool follow_marks(const void *context, value *weak) {
   const Compaction *compaction = context;
   if (!is_marked(compaction, address_of(*weak))) return false;
-  if (compaction->destination) *weak = relocated(compaction, *weak);
+  if (compaction->has_moved) *weak = relocated(compaction, *weak);
   return true;
 }
 
 static size_t count_blocks(Range old) { return (size_t)(old.end - old.start) / BLOCK_WORDS + 1; }
-static size_t table_bytes(Range old) {
-  return count_blocks(old) * (sizeof(Block) + sizeof(value *));
-}
+static size_t table_bytes(Range old) { return count_blocks(old) * (sizeof(Block) + sizeof(value)); }
 
 static Compaction mark_heap(int64_t words_left) {
   Range old = smelt_heap.old;
@@ -210,7 +277,7 @@ static Compaction mark_heap(int64_t words_left) {
   madvise(blocks, table_bytes(old), MADV_HUGEPAGE);
   Compaction compaction = {.old = old,
                            .blocks = blocks,
-                           .stack = (value **)&blocks[count_blocks(old)],
+                           .stack = (value *)&blocks[count_blocks(old)],
                            .depth_max = count_blocks(old),
                            .words_left = words_left};
   smelt_sort_fixed();
@@ -226,19 +293,19 @@ bool smelt_is_little_alive(size_t bytes) {
   return trial.words_left > 0;
 }
 
-void smelt_compact(value *destination) {
+void smelt_compact(void) {
   Compaction compaction = mark_heap(INT64_MAX);
   Range old = compaction.old;
   Block *blocks = compaction.blocks;
   size_t block_count = count_blocks(old), live_words = 0;
   for (size_t index = 0; index < block_count; index++) {
     blocks[index].live_before = live_words;
-    live_words += (size_t)__builtin_popcountl(blocks[index].marks);
+    live_words += count_bits(blocks[index].marks);
   }
   // A little garbage is not worth moving everything for.
   size_t dead_bytes = range_bytes(old) - live_words * sizeof(value);
   if (dead_bytes > range_bytes(old) / 64 || smelt_heap.is_stressed) {
-    compaction.destination = destination;
+    compaction.has_moved = true;
     move_all(compaction);
   } else {
     clear_garbage(&compaction, block_count);

@@ -58,6 +58,8 @@ void smelt_initialize_heap(void) {
   mallopt(M_MMAP_THRESHOLD, (int)smaller(32 * MEGABYTE, smelt_heap.bound.bytes / 32));
   mallopt(M_TRIM_THRESHOLD, (int)smaller(64 * MEGABYTE, smelt_heap.bound.bytes / 16));
 
+  smelt_heap.start = start;
+  smelt_heap.part_bytes = part;
   smelt_heap.old = (Range){(value *)start, (value *)start};
   smelt.nursery_start = heap_pointer = start + part;
   smelt.nursery_reserved = part;
@@ -133,7 +135,7 @@ void smelt_shrink(value object, size_t length) {
   value *old_end = (value *)header + header_words(*header);
   *header = (*header & ((1U << LENGTH_SHIFT) - 1)) | (Header)length << LENGTH_SHIFT;
   value *end = (value *)header + header_words(*header);
-  if ((uintptr_t)old_end == heap_pointer)
+  if ((uintptr_t)old_end == heap_pointer && is_young_address(bits_of(object)))
     heap_pointer = (uintptr_t)end;
   else
     memset(end, 0, range_bytes((Range){end, old_end}));

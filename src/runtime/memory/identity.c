@@ -22,7 +22,7 @@ uint64_t smelt_identity(value object) {
   if (code) return code;
   if (UNLIKELY(!smelt_heap.identity_cards))
     smelt_heap.identity_cards =
-        smelt_map_table(3 * smelt.nursery_reserved / CARD_BYTES * sizeof(IdentityCard *));
+        smelt_map_table(3 * smelt_heap.part_bytes / CARD_BYTES * sizeof(IdentityCard *));
   latest = latest % UINT32_MAX + 1;
   APPEND(smelt_heap.identified, (Identified){object, latest});
   set_code(LAST_OF(smelt_heap.identified));

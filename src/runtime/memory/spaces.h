@@ -6,14 +6,17 @@
 //
 // A minor collection copies what is alive in the nursery to the end of the old space in use. A full
 // one copies both to the other old space. Either way, one comparison tells whether an object is to
-// move. An old space that is too large to exist twice is compacted into the other. Large and pinned
-// objects come from malloc and are marked instead. The constants of a built program are static
-// data, and are scanned as roots.
+// move. A large old space is compacted where it is. Large and pinned objects come from malloc and
+// are marked instead. The constants of a built program are static data, and are scanned as roots.
+//
+// While nearly all new objects survive, the nursery is put right at the end of the old space. A
+// minor collection then only moves the border between the two (collect.c).
 #ifndef SMELT_RUNTIME_MEMORY_SPACES_H
 #define SMELT_RUNTIME_MEMORY_SPACES_H
 
 #include "runtime/memory/bound.h"
 #include "runtime/memory/heap.h"
+#include "runtime/text/symbol.h"
 
 enum { KILOBYTE = 1024, MEGABYTE = 1024 * 1024, HUGE_PAGE = 2 * MEGABYTE };
 
@@ -72,7 +75,9 @@ void *smelt_shrink_table(void *items, size_t count, size_t *capacity, size_t ite
        smelt_shrink_table((table).items, (table).count, &(table).capacity, sizeof *(table).items))
 
 typedef struct {
-  Bound bound;            // on the heap and the stack together
+  Bound bound;     // on the heap and the stack together
+  uintptr_t start; // of the first of the three parts
+  size_t part_bytes;
   size_t slack_bytes;     // the most that code may allocate past the nursery's limit without asking
   size_t nursery_bytes;   // to be allocated between collections
   Range old;              // the part in use
@@ -148,11 +153,22 @@ INLINE value *address_of(value pointer) {
   return (value *)(bits_of(pointer) & ~(uintptr_t)TAG_MASK);
 }
 
-INLINE uintptr_t reservation_offset(uintptr_t address) {
-  return address - (smelt.nursery_start - smelt.nursery_reserved);
+// A walk over data tends to drift through memory, up or down, in steps too uneven for the processor
+// to foresee.
+INLINE void prefetch_around(const value *object) {
+  __builtin_prefetch((const void *)((uintptr_t)object + KILOBYTE));
+  __builtin_prefetch((const void *)((uintptr_t)object - KILOBYTE));
 }
+
+// One comparison does it: the rotation makes any word that is not odd a huge number.
+INLINE bool is_pointer_into(value object, uintptr_t start, size_t bytes) {
+  uintptr_t offset = bits_of(object) - (start + 1);
+  return (offset >> 1 | offset << 63) < bytes / 2;
+}
+
+INLINE uintptr_t reservation_offset(uintptr_t address) { return address - smelt_heap.start; }
 INLINE bool is_in_reservation(value pointer) {
-  return reservation_offset(bits_of(pointer)) < 3 * smelt.nursery_reserved;
+  return reservation_offset(bits_of(pointer)) < 3 * smelt_heap.part_bytes;
 }
 
 // All that is not in the nursery.
@@ -194,7 +210,7 @@ void smelt_evacuate_all(value *destination);
 void smelt_promote_nursery(void);
 
 // A full collection that needs little more memory than the old space has. The nursery is empty.
-void smelt_compact(value *destination);
+void smelt_compact(void);
 
 // Whether all that is alive can be found by scanning this many bytes. The nursery is empty.
 bool smelt_is_little_alive(size_t bytes);
@@ -207,6 +223,15 @@ void smelt_spoil(Range range);
 void smelt_mark_if_fixed(value pointer);
 Range smelt_take_unscanned_fixed(void);
 void smelt_unmark_fixed(void);
+
+// Marks a symbol or a fixed object, and ignores any other value.
+INLINE void mark_if_unmoving(value object) {
+  if (is_symbol(object))
+    smelt_mark_symbol(object);
+  else if (is_pointer(object) && !range_holds(smelt_heap.constants, bits_of(object)) &&
+           !is_in_reservation(object))
+    smelt_mark_if_fixed(object);
+}
 
 // What a collection has found.
 typedef struct {

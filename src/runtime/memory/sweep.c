@@ -8,7 +8,6 @@
 static GROWING(FixedObject *) unscanned_fixed;
 
 void smelt_mark_if_fixed(value pointer) {
-  if (range_holds(smelt_heap.constants, bits_of(pointer))) return;
   FixedObject *object = smelt_find_fixed(bits_of(pointer));
   if (!object || object->is_marked) return;
   object->is_marked = true;
