@@ -59,6 +59,11 @@ static inline bool is_wide_word_type(Type type) {
   return type.kinds & KINDS(BIGNUM) && is_word_type(type);
 }
 
+// How C can best hold the values.
+static inline Representation best_representation(Type type) {
+  return is_exactly(type, KINDS(FLONUM)) ? AS_DOUBLE : is_wide_word_type(type) ? AS_WORD : AS_VALUE;
+}
+
 static inline Type type_of_kinds(KindSet kinds) {
   Type type = {.kinds = kinds};
   if (kinds == KINDS(FLONUM)) type.hints = HINT_FLONUM;

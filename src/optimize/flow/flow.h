@@ -103,6 +103,10 @@ void find_printed_cycles(Flow *flow);
 void let_culprits_escape(Flow *flow, Node *node);
 // arithmetic.c: the result of a generic primitive.
 Type arithmetic_result(const Primitive *primitive, const Type *types);
+// traits.c: adds to the result of an operation on numbers, given its first and last operands.
+Type add_traits(const Node *node, Type first, Type last, Type result);
+// k if the node is the constant 2^k, for k up to 64. Otherwise -1.
+int power_of_two_bits(const Node *node);
 
 // Running out of memory for a result does not count as failing.
 bool arithmetic_cannot_fail(const Node *node, const Type *types);

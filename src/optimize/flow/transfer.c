@@ -130,15 +130,27 @@ static bool may_keep_arguments(const Flow *flow, const Node *node) {
   }
 }
 
+// Whether it takes numbers of one kind, and gives a number.
+static bool is_plain_arithmetic(const Primitive *primitive) {
+  TypeName first = primitive->arguments[0];
+  return (first == TYPE_FIXNUM || first == TYPE_FLONUM || first == TYPE_WORD) &&
+         is_pure(primitive) && !(type_descriptions[primitive->result].kinds & ~KINDS_REAL);
+}
+
+static Type number_result(Flow *flow, const Node *node) {
+  Type types[] = {argument(flow, node, 0).type, argument(flow, node, node->operands.count - 1).type};
+  Type result = is_generic_arithmetic(node)
+                    ? arithmetic_result(node->primitive, types)
+                    : type_of_kinds(type_descriptions[node->primitive->result].kinds);
+  return add_traits(node, types[0], types[1], result);
+}
+
 static Abstract default_result(Flow *flow, const Node *node) {
   const Primitive *primitive = node->primitive;
   if (primitive->tests != TYPE_ANY)
     return from_answer(passes_test(argument(flow, node, 0).type, primitive->tests));
-  if (is_generic_arithmetic(node))
-    return (Abstract){
-        .type = arithmetic_result(primitive,
-                                  (Type[]){argument(flow, node, 0).type,
-                                           argument(flow, node, node->operands.count - 1).type})};
+  if (is_generic_arithmetic(node) || is_plain_arithmetic(primitive))
+    return (Abstract){.type = number_result(flow, node)};
   for (size_t index = 0; index < node->operands.count; index++) {
     Abstract given = argument(flow, node, index);
     if (may_keep_arguments(flow, node)) let_escape(&flow->spaces, given);
@@ -177,6 +189,9 @@ static Abstract primitive_result(Flow *flow, const Node *node) {
   case PRIMITIVE_record_number:
   case PRIMITIVE_procedure_tag: return plain(KINDS(FIXNUM) | KINDS_FALSE);
   case PRIMITIVE_smelt_string_to_number: return plain(KINDS_NUMBER | KINDS_FALSE);
+  case PRIMITIVE_u64vector_ref: return (Abstract){.type = {.kinds = KINDS_INTEGER, .hints = HINT_FIXNUM, .traits = TRAIT_WORD}};
+  case PRIMITIVE_flonum_is_not_negative:
+    return from_answer(has_trait(first.type, TRAIT_NOT_NEGATIVE) ? ANSWER_YES : ANSWER_MAYBE);
   case PRIMITIVE_char_digit_value: return plain(KINDS(FIXNUM) | KINDS_FALSE);
 
   case PRIMITIVE_close_pair:

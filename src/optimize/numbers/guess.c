@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "optimize/flow/flow.h"
+#include "optimize/numbers/words.h"
 #include "optimize/tools/effects.h"
 
 // Being an index, or an operand of `quotient`, outweighs everything else.
@@ -90,7 +91,7 @@ static TypeName elect(const Ballot *ballot, const Node *node) {
 static bool may_convert(const Node *node, const Node *fixnum) {
   enum { EXACT_BITS = 53 };
   PrimitiveId id = node->primitive->id;
-  if (is_ordering(node->primitive))
+  if (is_ordering(node->primitive) || (id == PRIMITIVE_smelt_expt && fixnum == LAST(node->operands)))
     return fixnum->op == OP_CONSTANT && labs(fixnum_value(fixnum->constant)) < 1L << EXACT_BITS;
   return id == PRIMITIVE_smelt_add || id == PRIMITIVE_smelt_subtract ||
          id == PRIMITIVE_smelt_multiply || id == PRIMITIVE_smelt_divide;
@@ -113,13 +114,18 @@ static Guess guess_operation(const Ballot *ballot, const Node *node) {
   return guess;
 }
 
-Guess *guess_arithmetic(Arena *arena, Nodes numbered) {
+bool may_be_versioned(const Node *node) {
+  return is_generic_arithmetic(node) && (!node->block->function->runs_once || node->block->is_in_loop);
+}
+
+Guess *guess_arithmetic(Arena *arena, Function *function, Nodes numbered) {
   Ballot ballot = {NEW_ARRAY(arena, unsigned, numbered.count),
                    NEW_ARRAY(arena, int, numbered.count)};
   FOR_EACH (node, numbered) ballot.groups[node->index] = node->index;
   FOR_EACH (node, numbered) count_votes(&ballot, node);
   Guess *guesses = NEW_ARRAY(arena, Guess, numbered.count);
   FOR_EACH (node, numbered)
-    if (is_generic_arithmetic(node)) guesses[node->index] = guess_operation(&ballot, node);
+    if (may_be_versioned(node)) guesses[node->index] = guess_operation(&ballot, node);
+  guess_words(arena, function, numbered, guesses);
   return guesses;
 }

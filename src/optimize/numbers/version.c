@@ -14,6 +14,7 @@
 #include "optimize/flow/flow.h"
 #include "optimize/loops/loop.h"
 #include "optimize/numbers/guess.h"
+#include "optimize/numbers/partial.h"
 #include "optimize/passes.h"
 #include "optimize/tools/effects.h"
 #include "optimize/tools/heat.h"
@@ -32,6 +33,7 @@ typedef struct {
   Wishes on_entry;  // for a loop head: what to test on every edge into it
   const Loop *loop; // NULL unless it heads a natural loop
   Block *generic, *entrance;
+  Block *fallback; // where the guards of its operation go if they fail
 } BlockPlan;
 
 typedef struct {
@@ -44,12 +46,6 @@ typedef struct {
   Blocks copies;
 } Versioning;
 
-static const Guess *guess_of(const Versioning *versioning, const Node *node) {
-  const Guess *guess = &versioning->guesses[node->index];
-  return guess->fast && (!versioning->function->runs_once || node->block->is_in_loop) ? guess
-                                                                                      : NULL;
-}
-
 // Gives each operation that is to be versioned a block of its own, and returns them.
 static Nodes isolate_operations(Versioning *versioning) {
   Program *program = versioning->program;
@@ -57,7 +53,7 @@ static Nodes isolate_operations(Versioning *versioning) {
   FOR_EACH (block, versioning->function->blocks)
     for (size_t index = block->body.count; index--;) {
       Node *node = block->body.items[index];
-      if (!guess_of(versioning, node)) continue;
+      if (!versioning->guesses[node->index].fast) continue;
       PUSH(&versioning->arena, operations, node);
       for (size_t cut = index + 2; cut-- > index;)
         set_jump(program, block, node->origin, split_block(program, block, cut), NO_NODES);
@@ -81,6 +77,10 @@ static bool runs_every_time_round(const Block *block, const Block *head) {
 static void wish_at_head(Versioning *versioning, Block *head, Wish wish, const Block *user) {
   const Loop *loop = versioning->plans[head->index].loop;
   if (loop && !loop_contains(loop, user)) return;
+  // A counter that is mixed with words is still best kept as a fixnum.
+  if (wish.test == TYPE_EXACT_INTEGER ||
+      (wish.test == TYPE_U64 && !versioning->guesses[wish.variable->index].is_wide))
+    return;
   Wishes *wishes = &versioning->plans[head->index].on_entry;
   FOR_EACH (earlier, *wishes)
     if (earlier.variable == wish.variable) return;
@@ -162,9 +162,11 @@ static Block *guard_wish(Program *program, Block *block, Wish wish, const Origin
         append_primitive(program, block, predicate_for(wish.test), origin, NODES(wish.variable)),
         true, otherwise);
   // From here on the variable means the unboxed number.
-  if (wish.test == TYPE_FLONUM && !is_static(wish.variable))
-    append_primitive(program, block, PRIMITIVE_flonum_identity, origin, NODES(wish.variable))
-        ->redefines = wish.variable;
+  PrimitiveId unboxing = wish.test == TYPE_FLONUM ? PRIMITIVE_flonum_identity
+                         : wish.test == TYPE_U64  ? PRIMITIVE_word_identity
+                                                  : NO_PRIMITIVE;
+  if (unboxing && !is_static(wish.variable))
+    append_primitive(program, block, unboxing, origin, NODES(wish.variable))->redefines = wish.variable;
   return block;
 }
 
@@ -173,28 +175,34 @@ static void make_fast(Versioning *versioning, Node *node) {
   const Guess *guess = &versioning->guesses[node->index];
   const Primitive *fast = &primitives[guess->fast];
   Block *block = node->block;
-  Block *generic = versioning->plans[block->index].generic;
+  Block *generic = versioning->plans[block->index].fallback;
   Node *exit = block->exit;
   Blocks targets = block->targets;
   block->body = NO_NODES;
+  if (guess->mask) set_operand(node, 1, guess->mask);
   FOR_EACH (used, node->operands)
-    block =
-        guard_wish(program, block, (Wish){used, guess->wants[used_index]}, node->origin, generic);
+    if (guess->wants[used_index] != PARTIAL_OPERAND)
+      block = guard_wish(program, block, (Wish){used, guess->wants[used_index]}, node->origin, generic);
   FOR_EACH (used, node->operands) {
-    if (guess->wants[used_index] == fast->arguments[used_index]) continue;
+    if (fast->arguments[used_index] != TYPE_FLONUM || guess->wants[used_index] == TYPE_FLONUM) continue;
+    bool is_word = guess->wants[used_index] == TYPE_U64;
     // Dividing by an exact zero is an error.
     if (used_index == 1 && fast->id == PRIMITIVE_flonum_divide)
       block = branch_on(
           program, block,
-          append_primitive(program, block, PRIMITIVE_fixnum_is_zero, node->origin, NODES(used)),
+          append_primitive(program, block, is_word ? PRIMITIVE_word_is_zero : PRIMITIVE_fixnum_is_zero, node->origin, NODES(used)),
           false, generic);
     node->operands.items[used_index] =
-        append_primitive(program, block, PRIMITIVE_fixnum_to_flonum, node->origin, NODES(used));
+        append_primitive(program, block, is_word ? PRIMITIVE_word_to_flonum : PRIMITIVE_fixnum_to_flonum, node->origin, NODES(used));
   }
   if (fast->guard)
     block = branch_on(program, block,
                       append_primitive(program, block, fast->guard, node->origin, node->operands),
                       true, generic);
+  if (guess->count_max)
+    block = branch_on(program, block, append_primitive(program, block, PRIMITIVE_fixnum_at_most, node->origin, NODES(LAST(node->operands), guess->count_max)), true, generic);
+  // What was proved of a dividend does not hold of its low bits.
+  if (guess->mask) node->proven = 0;
   node->primitive = fast;
   node->is_total = false;
   node->type = type_of_kinds(type_descriptions[fast->result].kinds);
@@ -276,7 +284,7 @@ static void version_function(Program *program, Function *function) {
   Versioning versioning = {.program = program, .function = function};
   find_loops(function);
   Nodes numbered = number_nodes(&versioning.arena, function);
-  versioning.guesses = guess_arithmetic(&versioning.arena, numbered);
+  versioning.guesses = guess_arithmetic(&versioning.arena, function, numbered);
   versioning.is_tested = NEW_ARRAY(&versioning.arena, bool, numbered.count);
   Nodes operations = keeps_too_much_alive(&versioning.arena, numbered)
                          ? NO_NODES
@@ -289,6 +297,11 @@ static void version_function(Program *program, Function *function) {
     Edges edges = {0};
     find_edges_to_guard(&versioning, function->blocks, false, &edges);
     find_edges_to_guard(&versioning, versioning.copies, true, &edges);
+    Partials partials = find_partials(&versioning.arena, numbered, versioning.guesses);
+    FOR_EACH (node, operations) {
+      BlockPlan *plan = &versioning.plans[node->block->index];
+      plan->fallback = complete_partials(&partials, node, plan->generic);
+    }
     FOR_EACH (node, operations) make_fast(&versioning, node);
     FOR_EACH (jump, edges.entering) guard_entrance(&versioning, jump);
     FOR_EACH (jump, edges.others) guard_edge(&versioning, jump);
