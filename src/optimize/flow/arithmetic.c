@@ -16,8 +16,11 @@ static KindSet result_kinds(const Primitive *primitive, Type first, Type last) {
   if (primitive->result == TYPE_EXACT_INTEGER)
     return given & KINDS(BIGNUM) || primitives[primitive->on_fixnums].guard ? declared
                                                                             : KINDS(FIXNUM);
-  if (primitive->id == PRIMITIVE_smelt_expt && is_only(last, KINDS_INTEGER) && is_only(first, KINDS_REAL))
-    return is_exactly(first, KINDS(FLONUM)) ? KINDS(FLONUM) : KINDS_INTEGER | KINDS(RATIO) | (first.kinds & KINDS(FLONUM));
+  if (primitive->id == PRIMITIVE_smelt_expt && is_only(last, KINDS_INTEGER) &&
+      is_only(first, KINDS_REAL))
+    return is_exactly(first, KINDS(FLONUM))
+               ? KINDS(FLONUM)
+               : KINDS_INTEGER | KINDS(RATIO) | (first.kinds & KINDS(FLONUM));
   if (given == KINDS(FLONUM) && primitive->on_flonums)
     return KINDS(FLONUM) | (on_flonums->guard ? KINDS(COMPLEX) : 0);
   if (given & KINDS(COMPLEX) || !primitive->on_fixnums) return declared;

@@ -1,6 +1,8 @@
 // What is certain of the result of arithmetic, beyond its kinds: that a masked integer is a word,
 // that a sum of squares is not negative, and that zeros add up to zero. Each of those rules out a
 // kind in its turn. The root of a number that is not negative, for one, is not complex.
+#include <math.h>
+
 #include "optimize/flow/flow.h"
 #include "runtime/numbers/word.h"
 
@@ -77,7 +79,10 @@ static Type add_word_trait(Operands given, Type result) {
 }
 
 static bool is_even_constant(const Node *node) {
-  return node->op == OP_CONSTANT && is_fixnum(node->constant) && fixnum_is_even(node->constant);
+  if (node->op != OP_CONSTANT) return false;
+  return is_fixnum(node->constant)
+             ? fixnum_is_even(node->constant)
+             : is_flonum(node->constant) && fmod(flonum_value(node->constant), 2) == 0;
 }
 
 // These two are for real operands.

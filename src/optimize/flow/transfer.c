@@ -138,7 +138,8 @@ static bool is_plain_arithmetic(const Primitive *primitive) {
 }
 
 static Type number_result(Flow *flow, const Node *node) {
-  Type types[] = {argument(flow, node, 0).type, argument(flow, node, node->operands.count - 1).type};
+  Type types[] = {argument(flow, node, 0).type,
+                  argument(flow, node, node->operands.count - 1).type};
   Type result = is_generic_arithmetic(node)
                     ? arithmetic_result(node->primitive, types)
                     : type_of_kinds(type_descriptions[node->primitive->result].kinds);
@@ -189,7 +190,8 @@ static Abstract primitive_result(Flow *flow, const Node *node) {
   case PRIMITIVE_record_number:
   case PRIMITIVE_procedure_tag: return plain(KINDS(FIXNUM) | KINDS_FALSE);
   case PRIMITIVE_smelt_string_to_number: return plain(KINDS_NUMBER | KINDS_FALSE);
-  case PRIMITIVE_u64vector_ref: return (Abstract){.type = {.kinds = KINDS_INTEGER, .hints = HINT_FIXNUM, .traits = TRAIT_WORD}};
+  case PRIMITIVE_u64vector_ref:
+    return (Abstract){.type = {.kinds = KINDS_INTEGER, .hints = HINT_FIXNUM, .traits = TRAIT_WORD}};
   case PRIMITIVE_flonum_is_not_negative:
     return from_answer(has_trait(first.type, TRAIT_NOT_NEGATIVE) ? ANSWER_YES : ANSWER_MAYBE);
   case PRIMITIVE_char_digit_value: return plain(KINDS(FIXNUM) | KINDS_FALSE);

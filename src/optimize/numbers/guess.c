@@ -91,7 +91,8 @@ static TypeName elect(const Ballot *ballot, const Node *node) {
 static bool may_convert(const Node *node, const Node *fixnum) {
   enum { EXACT_BITS = 53 };
   PrimitiveId id = node->primitive->id;
-  if (is_ordering(node->primitive) || (id == PRIMITIVE_smelt_expt && fixnum == LAST(node->operands)))
+  if (is_ordering(node->primitive) ||
+      (id == PRIMITIVE_smelt_expt && fixnum == LAST(node->operands)))
     return fixnum->op == OP_CONSTANT && labs(fixnum_value(fixnum->constant)) < 1L << EXACT_BITS;
   return id == PRIMITIVE_smelt_add || id == PRIMITIVE_smelt_subtract ||
          id == PRIMITIVE_smelt_multiply || id == PRIMITIVE_smelt_divide;
@@ -115,7 +116,8 @@ static Guess guess_operation(const Ballot *ballot, const Node *node) {
 }
 
 bool may_be_versioned(const Node *node) {
-  return is_generic_arithmetic(node) && (!node->block->function->runs_once || node->block->is_in_loop);
+  return is_generic_arithmetic(node) &&
+         (!node->block->function->runs_once || node->block->is_in_loop);
 }
 
 Guess *guess_arithmetic(Arena *arena, Function *function, Nodes numbered) {

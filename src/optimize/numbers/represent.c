@@ -1,5 +1,5 @@
-// Chooses how C holds each value: a flonum as a double, a word that may be too large for a fixnum as
-// a machine word, and the result of a test as a bool.
+// Chooses how C holds each value: a flonum as a double, a word that may be too large for a fixnum
+// as a machine word, and the result of a test as a bool.
 //
 //   (block loop (sum)                      double sum;
 //     (next %fl+ sum '1.5)         =>      sum = sum + 1.5;

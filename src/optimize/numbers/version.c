@@ -120,6 +120,16 @@ static void wish_for_checks(Versioning *versioning, Node *node) {
   }
 }
 
+// A flonum that is about to be stored may go in bare, unless the two copies have met before that.
+static void wish_for_stores(Versioning *versioning, Node *node) {
+  if (!is_primitive(node, PRIMITIVE_smelt_record) && !is_primitive(node, PRIMITIVE_record_set) &&
+      !is_primitive(node, PRIMITIVE_smelt_vector) && !is_primitive(node, PRIMITIVE_vector_set))
+    return;
+  FOR_EACH (used, node->operands)
+    if (!is_static(used) && primitives[versioning->guesses[used->index].fast].result == TYPE_FLONUM)
+      spread_wish(versioning, node->block, (Wish){used, TYPE_FLONUM}, node->block, true);
+}
+
 static void make_plans(Versioning *versioning, Nodes numbered, Nodes operations) {
   versioning->plans = NEW_ARRAY(&versioning->arena, BlockPlan, versioning->function->blocks.count);
   Loops loops = find_natural_loops(&versioning->arena, versioning->function);
@@ -135,7 +145,10 @@ static void make_plans(Versioning *versioning, Nodes numbered, Nodes operations)
       spread_wish(versioning, node->block,
                   (Wish){used, versioning->guesses[node->index].wants[used_index]}, node->block,
                   true);
-  FOR_EACH (node, numbered) wish_for_checks(versioning, node);
+  FOR_EACH (node, numbered) {
+    wish_for_checks(versioning, node);
+    wish_for_stores(versioning, node);
+  }
 }
 
 static Block *generic_copy(Versioning *versioning, Block *block) {
@@ -166,7 +179,8 @@ static Block *guard_wish(Program *program, Block *block, Wish wish, const Origin
                          : wish.test == TYPE_U64  ? PRIMITIVE_word_identity
                                                   : NO_PRIMITIVE;
   if (unboxing && !is_static(wish.variable))
-    append_primitive(program, block, unboxing, origin, NODES(wish.variable))->redefines = wish.variable;
+    append_primitive(program, block, unboxing, origin, NODES(wish.variable))->redefines =
+        wish.variable;
   return block;
 }
 
@@ -182,25 +196,33 @@ static void make_fast(Versioning *versioning, Node *node) {
   if (guess->mask) set_operand(node, 1, guess->mask);
   FOR_EACH (used, node->operands)
     if (guess->wants[used_index] != PARTIAL_OPERAND)
-      block = guard_wish(program, block, (Wish){used, guess->wants[used_index]}, node->origin, generic);
+      block =
+          guard_wish(program, block, (Wish){used, guess->wants[used_index]}, node->origin, generic);
   FOR_EACH (used, node->operands) {
-    if (fast->arguments[used_index] != TYPE_FLONUM || guess->wants[used_index] == TYPE_FLONUM) continue;
+    if (fast->arguments[used_index] != TYPE_FLONUM || guess->wants[used_index] == TYPE_FLONUM)
+      continue;
     bool is_word = guess->wants[used_index] == TYPE_U64;
     // Dividing by an exact zero is an error.
     if (used_index == 1 && fast->id == PRIMITIVE_flonum_divide)
-      block = branch_on(
-          program, block,
-          append_primitive(program, block, is_word ? PRIMITIVE_word_is_zero : PRIMITIVE_fixnum_is_zero, node->origin, NODES(used)),
-          false, generic);
-    node->operands.items[used_index] =
-        append_primitive(program, block, is_word ? PRIMITIVE_word_to_flonum : PRIMITIVE_fixnum_to_flonum, node->origin, NODES(used));
+      block =
+          branch_on(program, block,
+                    append_primitive(program, block,
+                                     is_word ? PRIMITIVE_word_is_zero : PRIMITIVE_fixnum_is_zero,
+                                     node->origin, NODES(used)),
+                    false, generic);
+    node->operands.items[used_index] = append_primitive(
+        program, block, is_word ? PRIMITIVE_word_to_flonum : PRIMITIVE_fixnum_to_flonum,
+        node->origin, NODES(used));
   }
   if (fast->guard)
     block = branch_on(program, block,
                       append_primitive(program, block, fast->guard, node->origin, node->operands),
                       true, generic);
   if (guess->count_max)
-    block = branch_on(program, block, append_primitive(program, block, PRIMITIVE_fixnum_at_most, node->origin, NODES(LAST(node->operands), guess->count_max)), true, generic);
+    block = branch_on(program, block,
+                      append_primitive(program, block, PRIMITIVE_fixnum_at_most, node->origin,
+                                       NODES(LAST(node->operands), guess->count_max)),
+                      true, generic);
   // What was proved of a dividend does not hold of its low bits.
   if (guess->mask) node->proven = 0;
   node->primitive = fast;

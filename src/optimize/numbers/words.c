@@ -325,7 +325,8 @@ static Guess guess_low_bits(const Planning *planning, const Node *node) {
   }
   // A very long shift must still run out of memory.
   if (plan->form.role == ROLE_VARIABLE_SHIFT)
-    guess.count_max = constant_node(planning->program, make_fixnum(plan->is_partial ? SHIFT_MAX : 0));
+    guess.count_max =
+        constant_node(planning->program, make_fixnum(plan->is_partial ? SHIFT_MAX : 0));
   return guess;
 }
 
