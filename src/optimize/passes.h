@@ -41,6 +41,7 @@ bool hoist_invariants(Program *program);
 bool use_loop_ranges(Program *program);
 bool optimize_nests(Program *program);
 bool extract_kernels(Program *program);
+bool select_without_branching(Program *program);
 bool store_fields_raw(Program *program);
 bool refine_by_flow(Program *program);
 bool use_ranges(Program *program);

@@ -101,6 +101,7 @@ const Pass passes[] = {
     PASS(ONCE, "switch", switch_on_records),
     PASS(ONCE, "represent", choose_representations),
     PASS(ONCE, "vectorize", extract_kernels),
+    PASS(ONCE, "select", select_without_branching),
 };
 const size_t pass_count = sizeof passes / sizeof *passes;
 

@@ -32,9 +32,12 @@ static bool settles_test(const Node *jump, const Node *test) {
   const Node *other = LAST(test->operands);
   switch (test->primitive->id) {
   case PRIMITIVE_is_record: return has_record_type(argument->type, other->constant) != ANSWER_MAYBE;
-  case PRIMITIVE_is_eq: return argument->op == OP_CONSTANT && other->op == OP_CONSTANT;
   case PRIMITIVE_procedure_tag: return known_function(argument);
-  default: return false;
+  default:
+    // Such as the test of what a comparator has returned: -1, 0 or 1.
+    return (is_primitive(test, PRIMITIVE_is_eq) || is_fixnum(argument->constant)) &&
+           argument->op == OP_CONSTANT && is_pure(test->primitive) &&
+           (test->operands.count == 1 || (test->operands.count == 2 && other->op == OP_CONSTANT));
   }
 }
 

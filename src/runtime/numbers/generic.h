@@ -5,6 +5,7 @@
 #include "runtime/numbers/fixnum_operations.h"
 #include "runtime/numbers/flonum_operations.h"
 #include "runtime/numbers/number.h"
+#include "runtime/numbers/select.h"
 
 // arithmetic.c
 value smelt_add(value left, value right);
