@@ -90,7 +90,7 @@ INLINE value *copy_pairs(const char *operation, value list, value *copy) {
   return link;
 }
 
-value smelt_append(value list, value tail) {
+static __attribute__((noinline)) value copy_onto(value list, value tail) {
   value copy = NIL;
   value *end = copy_pairs("append", list, &copy);
   if (!end) return FAILED;
@@ -98,6 +98,9 @@ value smelt_append(value list, value tail) {
   *end = tail;
   return copy;
 }
+
+// A recursion that appends its results meets mostly empty lists, and those need no frame here.
+value smelt_append(value list, value tail) { return list == NIL ? tail : copy_onto(list, tail); }
 
 value smelt_list_copy(value list) {
   value copy = NIL;

@@ -67,6 +67,9 @@ value smelt_make_port(PortUse use, const char *name) {
 
 // `name` is a literal.
 INLINE value open_in_memory(PortUse use, TextForm form, const char *name) {
+  // This is garbage at once, but it makes the state count towards filling the nursery. Otherwise
+  // tens of thousands of states would pile up, until they called for a full collection.
+  allocate_object(HEADER(KIND_BYTEVECTOR, sizeof(Port)), sizeof(Port) / sizeof(value));
   Port *port = allocate_state_in_memory();
   *port = (Port){.descriptor = NO_DESCRIPTOR,
                  .uses = 1U << use,

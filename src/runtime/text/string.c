@@ -307,16 +307,18 @@ static __attribute__((noinline)) int compare_starts(value left, value right, siz
   return order ? order : tie;
 }
 
+INLINE int compare_lengths(size_t left, size_t right) { return (left > right) - (left < right); }
+
 int smelt_compare_strings(value left, value right) {
   size_t left_length = object_length(left), right_length = object_length(right);
   size_t common = left_length < right_length ? left_length : right_length;
-  int tie = (left_length > right_length) - (left_length < right_length);
   if (string_is_narrow(left) && string_is_narrow(right)) {
     size_t shared = shared_start(left, right);
-    if (shared >= common) return tie;
-    if (shared < WORD_CHARS) return narrow_chars(left)[shared] - narrow_chars(right)[shared];
+    if (shared < common && shared < WORD_CHARS)
+      return narrow_chars(left)[shared] - narrow_chars(right)[shared];
+    if (shared >= common) return compare_lengths(left_length, right_length);
   }
-  return compare_starts(left, right, common, tie);
+  return compare_starts(left, right, common, compare_lengths(left_length, right_length));
 }
 
 bool smelt_strings_equal(value left, value right) {
