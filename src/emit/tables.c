@@ -22,7 +22,7 @@ const char *string_word(Emitter *emitter, const char *bytes, size_t length) {
   if (known && known->length == length && memcmp(known->bytes, bytes, length) == 0)
     return known->label;
   TableString added = {bytes, length,
-                       arena_format(emitter->arena, ".Ltext%zu", emitter->strings.count)};
+                       arena_format(emitter->arena, ".Lstring%zu", emitter->strings.count)};
   PUSH(emitter->arena, emitter->strings, added);
   map_put(emitter->arena, &emitter->string_by_hash, key,
           arena_copy(emitter->arena, &added, sizeof added));

@@ -38,7 +38,8 @@ class Output(Workspace):
         self.assert_prints(self.smelt("build", "--emit-c", "main.scm", "-omain.c", CC="none"), "")
         self.assertFalse(os.access(self.folder / "main.c", os.X_OK))
         runtime = [f"-I{BUILD}/include", f"{BUILD}/libsmelt.a", "-lgmp", "-lunistring", "-lm"]
-        self.command("cc", "-no-pie", "main.c", *runtime).require_status(0, "the C compiler")
+        # Debugging information brings labels of its own, which those of the tables must avoid.
+        self.command("cc", "-g", "-no-pie", "main.c", *runtime).require_status(0, "the C compiler")
         self.assert_prints(self.command("./a.out"), "hello")
 
     def test_dumping_the_ir_writes_only_the_file_that_is_named(self) -> None:
