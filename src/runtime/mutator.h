@@ -56,6 +56,9 @@ typedef struct {
   // procedure takes them out before it polls.
   size_t argument_count, argument_capacity;
   value *arguments;
+
+  // The next entry in the write barrier's table, and the last one (memory/heap.h).
+  value **remembered_next, **remembered_last;
 } Mutator;
 
 extern Mutator smelt;

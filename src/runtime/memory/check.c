@@ -38,7 +38,7 @@ static void check_slot(value *slot, bool needs_barrier) {
                 is_procedure(object) == (kind == KIND_PROCEDURE),
             slot, "its tag and its header disagree");
   }
-  if (needs_barrier && !smelt_heap.has_forgotten_slots && is_young_address(bits_of(object)))
+  if (needs_barrier && !has_forgotten_slots() && is_young_address(bits_of(object)))
     require(smelt_is_remembered(slot), slot, "an old slot points to a young object unremembered");
 }
 

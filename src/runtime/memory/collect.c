@@ -134,8 +134,7 @@ static bool has_nursery_overrun(void) {
 }
 
 static void forget_young_objects(void) {
-  smelt_heap.remembered.count = 0;
-  smelt_heap.has_forgotten_slots = false;
+  smelt_reset_remembered();
   smelt_heap.allocated_bytes += range_bytes(nursery_in_use());
   move_nursery(nursery_part());
 }
@@ -206,7 +205,7 @@ static void return_memory(void) {
   smelt_trim_part(idle_old_space(), 0);
   smelt_trim_part(smelt_heap.old.start, range_bytes(smelt_heap.old));
   smelt_trim_part(nursery_in_use().start, 0);
-  SHRINK(smelt_heap.remembered);
+  smelt_release_remembered();
   malloc_trim(0);
 }
 

@@ -177,8 +177,8 @@ static void scan_put_off(Evacuation *evacuation) {
 static void scan_remembered(Evacuation *shared) {
   Evacuation evacuation = *shared;
   evacuation.is_full = false;
-  value **slots = smelt_heap.remembered.items;
-  size_t count = smelt_heap.remembered.count;
+  value **slots = smelt_heap.remembered;
+  size_t count = remembered_count();
   for (size_t index = 0; index < count; index++) {
     if (count - index > LOOKAHEAD) {
       __builtin_prefetch(slots[index + LOOKAHEAD], true);
@@ -200,7 +200,7 @@ static bool follow_forwarding(const void *context, value *weak) {
 static void scan_for_young(Evacuation *evacuation, void (*scan)(Evacuation *, Range)) {
   for (size_t index = 0; index < smelt_heap.roots.count; index++)
     scan(evacuation, smelt_heap.roots.items[index]);
-  bool scans_all = smelt_heap.has_forgotten_slots;
+  bool scans_all = has_forgotten_slots();
   for (size_t index = smelt_heap.fixed.count;
        index-- && (scans_all || smelt_heap.fixed.items[index]->is_young);) {
     smelt_heap.fixed.items[index]->is_young = false;
@@ -251,8 +251,8 @@ void smelt_promote_nursery(void) {
   Evacuation evacuation = nursery_evacuation();
   smelt_note_peak(0);
   scan_for_young(&evacuation, shift_range);
-  for (size_t index = 0; index < smelt_heap.remembered.count; index++)
-    follow_shift(&evacuation, smelt_heap.remembered.items[index]);
+  for (size_t index = 0; index < remembered_count(); index++)
+    follow_shift(&evacuation, smelt_heap.remembered[index]);
   shift_range(&evacuation, nursery);
   for (value *start = nursery.start; start < nursery.end; start += STEP_WORDS) {
     size_t words = smaller(STEP_WORDS, (size_t)(nursery.end - start));

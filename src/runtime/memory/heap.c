@@ -71,6 +71,7 @@ void smelt_initialize_heap(void) {
   for (size_t part_index = 0; part_index < DYNAMIC_COUNT; part_index++)
     smelt.dynamic[part_index] = NIL;
   smelt_add_roots(smelt.dynamic, DYNAMIC_COUNT);
+  smelt_reset_remembered();
   smelt_restore_heap_limit();
 }
 

@@ -71,13 +71,25 @@ INLINE bool is_young_address(uintptr_t address) {
   return address - smelt.nursery_start < smelt.nursery_reserved;
 }
 
-void smelt_remember(value *slot, value replaced) __attribute__((cold));
+INLINE bool is_young(value object) {
+  return is_pointer(object) && is_young_address(bits_of(object));
+}
+
+// The table does not grow here, since even a rare call would make the caller save its registers.
+// Once it is full, the next collection scans all that is old.
+INLINE void remember_slot(value *slot) {
+  value **next = smelt.remembered_next;
+  *next = slot;
+  smelt.remembered_next = next + (next != smelt.remembered_last);
+}
+
 void smelt_remember_slots(value *slots, size_t count);
 
+// A slot that holds a young object has been remembered already.
 INLINE void store_slot(value *slot, value object) {
   if (is_pointer(object) && !is_young_address((uintptr_t)slot) &&
-      UNLIKELY(is_young_address(bits_of(object))))
-    smelt_remember(slot, *slot);
+      UNLIKELY(is_young_address(bits_of(object))) && !is_young(*slot))
+    remember_slot(slot);
   *slot = object;
 }
 

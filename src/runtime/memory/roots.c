@@ -1,9 +1,10 @@
 // What the collector is told about: roots, remembered slots, fixed objects and finalizers.
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "runtime/data/scratch.h"
+#include "runtime/memory/addresses.h"
 #include "runtime/memory/collect.h"
-#include "runtime/memory/spaces.h"
 
 void *smelt_grow_table(void *items, size_t *capacity, size_t item_bytes) {
   *capacity = *capacity ? 2 * *capacity : 32;
@@ -55,51 +56,42 @@ static int compare_addresses(const void *left, const void *right) {
 }
 
 void smelt_sort_remembered(void) {
-  value **slots = smelt_heap.remembered.items;
-  if (!slots) return;
-  qsort(slots, smelt_heap.remembered.count, sizeof *slots, compare_addresses);
-  size_t kept = 0;
-  for (size_t index = 0; index < smelt_heap.remembered.count; index++)
+  if (has_forgotten_slots()) return;
+  value **slots = smelt_heap.remembered;
+  size_t count = remembered_count(), kept = 0;
+  qsort(slots, count, sizeof *slots, compare_addresses);
+  for (size_t index = 0; index < count; index++)
     if (kept == 0 || slots[kept - 1] != slots[index]) slots[kept++] = slots[index];
-  smelt_heap.remembered.count = kept;
+  smelt.remembered_next = slots + kept;
 }
 
 bool smelt_is_remembered(value *slot) {
-  return smelt_heap.remembered.count &&
-         bsearch(&slot, smelt_heap.remembered.items, smelt_heap.remembered.count, sizeof slot,
-                 compare_addresses);
+  return bsearch(&slot, smelt_heap.remembered, remembered_count(), sizeof slot, compare_addresses);
 }
 
-INLINE bool is_young(value object) {
-  return is_pointer(object) && is_young_address(bits_of(object));
-}
+static size_t remembered_bytes;
 
-// A loop that stores without allocating never collects, so the table could grow without end. Once
-// it is large beside the heap, scanning the whole heap costs little more than keeping it would.
-static COLD void make_room_to_remember(void) {
-  __auto_type table = &smelt_heap.remembered;
-  size_t large = larger(tenured_bytes() / 64, smaller(8 * MEGABYTE, smelt_heap.bound.bytes / 64));
-  if (table->count * sizeof *table->items < large) {
-    table->items = smelt_grow_table(table->items, &table->capacity, sizeof *table->items);
-  } else {
-    smelt_heap.has_forgotten_slots = true;
-    table->count = 0;
+// A loop that stores without allocating never collects, so no table would be large enough for all
+// programs. Once it is large beside the heap, scanning the whole heap costs little more than it did
+// to fill it. Only the pages that are touched take memory.
+void smelt_reset_remembered(void) {
+  size_t wanted = larger(tenured_bytes() / 64, smaller(8 * MEGABYTE, smelt_heap.bound.bytes / 64));
+  if (wanted > remembered_bytes + remembered_bytes / 4 || wanted < remembered_bytes / 2) {
+    if (remembered_bytes) munmap(smelt_heap.remembered, remembered_bytes);
+    smelt_heap.remembered = smelt_map_table(remembered_bytes = wanted);
+    smelt.remembered_last = smelt_heap.remembered + wanted / sizeof(value *) - 1;
   }
+  smelt.remembered_next = smelt_heap.remembered;
 }
 
-INLINE void remember(value *slot) {
-  if (smelt_heap.remembered.count == smelt_heap.remembered.capacity) make_room_to_remember();
-  smelt_heap.remembered.items[smelt_heap.remembered.count++] = slot;
-}
-
-void smelt_remember(value *slot, value replaced) {
-  if (!is_young(replaced)) remember(slot);
+void smelt_release_remembered(void) {
+  madvise(smelt_heap.remembered, remembered_bytes, MADV_DONTNEED);
 }
 
 void smelt_remember_slots(value *slots, size_t count) {
   if (is_young_address((uintptr_t)slots)) return;
   for (size_t index = 0; index < count; index++)
-    if (is_young(slots[index])) remember(&slots[index]);
+    if (is_young(slots[index])) remember_slot(&slots[index]);
 }
 
 void smelt_sort_fixed(void) {

@@ -90,8 +90,7 @@ typedef struct {
   GROWING(FixedObject *) fixed; // the young ones last
   size_t fixed_bytes, external_bytes;
 
-  GROWING(value *) remembered;
-  bool has_forgotten_slots; // there were too many, so the next collection scans all that is old
+  value **remembered; // the start of the write barrier's table
   GROWING(Range) roots;
   Range constants;
   GROWING(Finalizer) finalizers; // the young ones last
@@ -195,6 +194,17 @@ bool smelt_fits_bound(size_t bytes);
 // Sorts the fixed objects by address, as `smelt_find_fixed` needs. That gives NULL for none.
 void smelt_sort_fixed(void);
 FixedObject *smelt_find_fixed(uintptr_t address);
+
+INLINE size_t remembered_count(void) {
+  return (size_t)(smelt.remembered_next - smelt_heap.remembered);
+}
+// If there were too many to remember, the next collection must scan all that is old.
+INLINE bool has_forgotten_slots(void) { return smelt.remembered_next == smelt.remembered_last; }
+
+// Empties the table of remembered slots, and fits its size to the heap's.
+void smelt_reset_remembered(void);
+// Gives back its pages. It must be empty.
+void smelt_release_remembered(void);
 
 // Sorts the remembered slots and drops repeats.
 void smelt_sort_remembered(void);
