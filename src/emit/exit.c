@@ -36,8 +36,9 @@ void print_allocation_sample(Writer *writer) {
   if (writer->emitter->purpose == FOR_SAMPLING) LINE(writer, "SAMPLE_ALLOCATION();");
 }
 
-void print_poll(Writer *writer, const char *condition, const Origin *origin, Nodes saved,
-                const Node *result) {
+// `header` is the macro that makes the frame's header.
+static void print_suspension(Writer *writer, const char *condition, const char *header,
+                             const Origin *origin, Nodes saved, const Node *result) {
   unsigned site =
       add_site(writer, (SiteEntry){.resumed = writer->function, .steps = origin_steps(origin)});
   size_t raw_count = 0;
@@ -71,12 +72,17 @@ void print_poll(Writer *writer, const char *condition, const Origin *origin, Nod
     LINE(writer, "  smelt_copy_live_values(frame + %zu, kept, %u, %s);", FRAME_START(raw_count),
          writer->kept_count, live_runs_text(writer, saved));
   check_object_size(writer, raw + 1 + slot);
-  LINE(writer, "  SUSPEND(FRAME(%u, %zu, %zu));", site, raw, slot);
+  LINE(writer, "  SUSPEND(%s(%u, %zu, %zu));", header, site, raw, slot);
   fprintf(writer->resumes, "  goto site_%u;\n", site);
   print_place(writer);
   fprintf(writer->output, "site_%u:;\n", site);
   print_allocation_sample(writer); // for the frames that the stack has become
   LINE(writer, "}");
+}
+
+void print_poll(Writer *writer, const char *condition, const Origin *origin, Nodes saved,
+                const Node *result) {
+  print_suspension(writer, condition, "FRAME", origin, saved, result);
 }
 
 // Goes to a block whose parameters have been set.
@@ -249,14 +255,20 @@ static void print_call(Writer *writer, const Block *block) {
   const Node *call = block->exit;
   const Polls *polls = writer->emitter->polls;
   Representation returned = result_representation(call);
-  const char *text = call_text(writer, call, 0);
+  // A capture is certain to suspend. Its procedure travels in place of a result.
+  bool captures = is_primitive(call, PRIMITIVE_smelt_call_with_continuation);
+  const char *text = captures ? operand_text(writer, call->operands.items[0], AS_VALUE)
+                              : call_text(writer, call, 0);
   const Block *target = block->targets.items[0];
   const Node *parameter = target->parameters.items[0];
   // Until the check has passed the result may be garbage, which must not be unboxed.
   const Node *result =
       returned == parameter->representation ? parameter : add_temporary(writer, returned);
   LINE(writer, "%s = %s;", variable_name(writer, result), text);
-  if (call_can_suspend(polls, call))
+  if (captures)
+    print_suspension(writer, "true", "CAPTURING_FRAME", call->origin, writer->live[target->index],
+                     result);
+  else if (call_can_suspend(polls, call))
     print_poll(writer, "must_unwind()", call->origin, writer->live[target->index], result);
   else if (polls[call->function->index].can_fail)
     print_raise(writer, "is_unwinding()", call->origin);

@@ -19,7 +19,7 @@ static value read_text(const char *text) {
 static value text_input(void) { return smelt_open_input_string(read_text("\"λ (x\"")); }
 static value byte_input(void) { return smelt_open_input_bytevector(read_text("#u8(255 0)")); }
 static value error_object(void) { return smelt_make_error(read_text("\"message\""), NIL); }
-static value procedure(void) { return smelt_capture_continuation(); }
+static value procedure(void) { return capture_continuation(); }
 
 static value closed_port(void) {
   value port = text_input();

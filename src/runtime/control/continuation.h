@@ -3,6 +3,7 @@
 #ifndef SMELT_RUNTIME_CONTROL_CONTINUATION_H
 #define SMELT_RUNTIME_CONTROL_CONTINUATION_H
 
+#include "runtime/control/unwind.h"
 #include "runtime/data/box.h"
 #include "runtime/memory/heap.h"
 
@@ -44,11 +45,32 @@ INLINE bool can_capture(void) { return true; }
 extern size_t smelt_captures;
 INLINE value capture_count(void) { return make_index(smelt_captures); }
 
-value smelt_call_with_continuation(value receiver);
+INLINE value smelt_call_with_continuation(value receiver) {
+  return start_unwinding(UNWIND_CAPTURE, receiver);
+}
+
+// A continuation's slots are the parts of the dynamic environment, the region and the frames.
+enum { CONTINUATION_REGION = DYNAMIC_COUNT, CONTINUATION_FRAMES, CONTINUATION_SLOTS };
+
+// The code of every continuation.
+value smelt_call_continuation(value continuation, value result);
 
 // For the driver: `smelt.frames` and the dynamic environment as a procedure, and back.
-value smelt_capture_continuation(void);
-void smelt_reinstate_continuation(value continuation);
+INLINE value capture_continuation(void) {
+  smelt_captures++;
+  value continuation = allocate_procedure((Code)smelt_call_continuation, 1, CONTINUATION_SLOTS);
+  value *slots = procedure_slots(continuation);
+  for (size_t part = 0; part < DYNAMIC_COUNT; part++) slots[part] = smelt.dynamic[part];
+  slots[CONTINUATION_REGION] = smelt.region;
+  slots[CONTINUATION_FRAMES] = smelt.frames;
+  return continuation;
+}
+
+INLINE void reinstate_continuation(value continuation) {
+  const value *slots = procedure_slots(continuation);
+  for (size_t part = 0; part < DYNAMIC_COUNT; part++) smelt.dynamic[part] = slots[part];
+  smelt.frames = slots[CONTINUATION_FRAMES];
+}
 
 bool smelt_is_continuation(value procedure);
 

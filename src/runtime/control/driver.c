@@ -13,17 +13,34 @@ CodeTables smelt_code;
 InterpreterHooks smelt_interpreter;
 void (*smelt_watch_collection)(bool is_starting);
 
-value smelt_suspend(Header frame, value result) {
-  if (smelt.unwinding == UNWIND_NONE) start_unwinding(UNWIND_RETURN, result);
-  // Nothing ever returns to a failed primitive, nor to the caller of a continuation.
-  if (smelt.unwinding >= UNWIND_THROW) {
-    if (UNLIKELY(smelt.unwinding == UNWIND_FAIL)) smelt_raise_at(header_label(frame));
-    return FAILED;
+// Allocates the frame that has been written past the heap pointer, and stores it at `link`. Returns
+// the place of the frame's own link.
+INLINE value *save_frame(Header header, value *link) {
+  size_t raw = header_raw_words(header);
+  value frame = *link = allocate_object(header, raw + header_slots(header));
+  return &object_slots(frame)[raw];
+}
+
+INLINE value pass_continuation(value receiver) { return call_1(receiver, capture_continuation()); }
+
+__attribute__((noinline)) value smelt_suspend(Header frame, value result) {
+  if (frame & CAPTURING_BIT) {
+    frame -= CAPTURING_BIT;
+    if (LIKELY(returns_to_driver()) && !must_unwind()) {
+      value frames = NULL;
+      *save_frame(frame, &frames) = smelt.frames;
+      __atomic_signal_fence(__ATOMIC_RELEASE); // the sampler may now read the frame
+      smelt.frames = frames;
+      return pass_continuation(result);
+    }
+    start_unwinding(UNWIND_CAPTURE, result);
+  } else if (UNLIKELY(smelt.unwinding != UNWIND_RETURN && smelt.unwinding != UNWIND_CAPTURE)) {
+    // Nothing ever returns to a failed primitive, nor to the caller of a continuation.
+    if (smelt.unwinding == UNWIND_THROW) return FAILED;
+    if (smelt.unwinding == UNWIND_FAIL) return smelt_raise_at(header_label(frame));
+    start_unwinding(UNWIND_RETURN, result);
   }
-  size_t raw = header_raw_words(frame);
-  value saved = allocate_object(frame, raw + header_slots(frame));
-  *smelt.last_link = saved;
-  smelt.last_link = &object_slots(saved)[raw];
+  smelt.last_link = save_frame(frame, smelt.last_link);
   return FAILED;
 }
 
@@ -54,11 +71,11 @@ value smelt_reject_at(SiteNumber site, value culprit) {
   return smelt_raise_at(site);
 }
 
-static value resume(value result) {
+INLINE value resume(value result) {
   value frame = smelt.frames;
   smelt.frames = next_frame(frame);
   SiteNumber site = frame_site(frame);
-  if (site >= INTERPRETED_SITE)
+  if (UNLIKELY(site >= INTERPRETED_SITE))
     return site == PLACE_SITE ? result : smelt_interpreter.resume(frame, result);
   smelt.resuming = frame;
   smelt.result = result;
@@ -66,18 +83,15 @@ static value resume(value result) {
   return smelt_code.sites[site].resume();
 }
 
-// Puts the frames just saved on top of the older ones. Returns what to do with `smelt.result`.
-INLINE Unwinding stop_unwinding(void) {
-  Unwinding reason = smelt.unwinding;
+// Puts the frames just saved on top of the older ones.
+INLINE void stop_unwinding(Unwinding reason) {
   if (reason != UNWIND_THROW) {
     *smelt.last_link = smelt.frames;
     smelt.frames = smelt.unwound;
   }
   __atomic_signal_fence(__ATOMIC_RELEASE); // the sampler may now read the frames
   smelt.unwinding = UNWIND_NONE;
-  smelt.stack_limit = smelt.true_stack_limit;
   smelt.heap_limit = smelt.true_heap_limit;
-  return reason;
 }
 
 static bool collect_watched(void) {
@@ -115,7 +129,7 @@ static __attribute__((noinline)) Unwinding collect(Unwinding reason) {
   smelt_raise_at(NO_SITE);
   smelt_trace_frames(smelt.frames);
   smelt.frames = NIL;
-  stop_unwinding();
+  stop_unwinding(UNWIND_FAIL);
   smelt_request_full_collection();
   collect_watched();
   return UNWIND_FAIL;
@@ -126,17 +140,28 @@ static COLD value fail_interrupted(void) {
   return smelt_fail(NIL, "interrupted");
 }
 
-static value drive(value result) {
+static __attribute__((noinline, section(DRIVER_SECTION))) value drive(value result) {
   for (;;) {
     // Not `must_unwind`, which says that this is rare.
     if (heap_pointer > smelt.heap_limit) {
-      if (smelt.unwinding == UNWIND_NONE) start_unwinding(UNWIND_RETURN, result);
-      Unwinding reason = stop_unwinding();
+      Unwinding reason = smelt.unwinding;
+      // This is the commonest reason by far in a program that has it at all, so it has a short cut.
+      if (reason == UNWIND_CAPTURE) {
+        stop_unwinding(UNWIND_CAPTURE);
+        if (!must_unwind() && LIKELY(!smelt_is_interrupted())) {
+          result = pass_continuation(smelt.result);
+          continue;
+        }
+      } else {
+        if (reason == UNWIND_NONE) start_unwinding(UNWIND_RETURN, result);
+        stop_unwinding(reason = smelt.unwinding);
+      }
+      smelt.stack_limit = smelt.true_stack_limit;
       if (must_unwind()) reason = collect(reason);
       if (smelt_is_interrupted()) return fail_interrupted();
       result = smelt.result;
       if (reason == UNWIND_CAPTURE) {
-        result = call_1(result, smelt_capture_continuation());
+        result = pass_continuation(result);
         continue;
       }
       if (reason == UNWIND_FAIL) {
@@ -159,7 +184,7 @@ value smelt_run_within(value *winders, value procedure, size_t count, const valu
     smelt_add_roots(&smelt_failed_frames, 1);
   }
 
-  value *outer = smelt_hold(smelt_capture_continuation());
+  value *outer = smelt_hold(capture_continuation());
   uintptr_t outer_stack_limit = smelt.true_stack_limit;
   smelt.stack_limit = smelt.true_stack_limit = (uintptr_t)__builtin_frame_address(0) - stack_budget;
   smelt.frames = smelt.dynamic[DYNAMIC_HANDLERS] = NIL;
@@ -172,7 +197,7 @@ value smelt_run_within(value *winders, value procedure, size_t count, const valu
   *winders = smelt.dynamic[DYNAMIC_WINDERS];
   smelt_failed_frames = smelt.frames;
   smelt.stack_limit = smelt.true_stack_limit = outer_stack_limit;
-  smelt_reinstate_continuation(*outer);
+  reinstate_continuation(*outer);
   smelt_release(outer);
   return result;
 }

@@ -90,6 +90,10 @@ INLINE bool stack_is_low(void) {
 // A frame is a MIXED object: `raw` doubles, the next frame, then `count` values.
 #define FRAME(site, raw, count) MIXED_HEADER(KIND_FRAME, site, raw, 1 + (count))
 
+// The same for a call of `call/cc`. The extra bit is only a message to `smelt_suspend`.
+enum { CAPTURING_BIT = 1 };
+#define CAPTURING_FRAME(site, raw, count) (FRAME(site, raw, count) | CAPTURING_BIT)
+
 INLINE SiteNumber frame_site(value frame) { return header_label(header_of(frame)); }
 
 INLINE value next_frame(value frame) {
@@ -108,8 +112,20 @@ INLINE value next_frame(value frame) {
 #define FRAME_START(raw) ((size_t)2 + (raw))
 
 // Saves the frame, and starts unwinding unless that is under way. In that case the frame will be
-// resumed with `result`.
+// resumed with `result`. After a CAPTURING_FRAME, `result` is called with the continuation.
 value smelt_suspend(Header frame, value result);
+
+// The driver's loop has a section of the executable to itself, whose ends the linker names.
+#define DRIVER_SECTION "smelt_driver"
+extern const char smelt_driver_start[] __asm__("__start_" DRIVER_SECTION);
+extern const char smelt_driver_end[] __asm__("__stop_" DRIVER_SECTION);
+
+// Whether the function that asks returns straight to the driver, so that there is nothing to
+// unwind. That is usual in a coroutine: the driver resumes one frame at a time, and tail calls add
+// none. The function must not be inlined.
+#define returns_to_driver()                                                                        \
+  ((const char *)__builtin_return_address(0) > smelt_driver_start &&                               \
+   (const char *)__builtin_return_address(0) < smelt_driver_end)
 
 INLINE bool is_resuming(void) { return smelt.stack_limit == UINTPTR_MAX; }
 INLINE SiteNumber enter_frame(void) {
@@ -122,7 +138,7 @@ INLINE value *resumed_words(void) { return (value *)header_at(smelt.resuming, TA
 INLINE value start_unwinding(Unwinding reason, value result) {
   smelt.unwinding = reason;
   smelt.result = result;
-  smelt.last_link = &smelt.unwound;
+  if (reason != UNWIND_THROW) smelt.last_link = &smelt.unwound;
   smelt.heap_limit = 0;
   return FAILED;
 }
