@@ -76,6 +76,8 @@ const Pass passes[] = {
     FLOW(IF_CHANGED),
     PASS(IF_CHANGED, "tidy", fold_only),
 
+    PASS(ONCE, "inner-records", move_records_in),
+
     // From here on code is copied only by design.
     PASS(ONCE, "split", split_long_functions),
     PASS(ONCE, "peel", peel_recursions),
@@ -97,7 +99,7 @@ const Pass passes[] = {
     FLOW(ONCE),
 
     // Flow analysis does not understand what these make.
-    PASS(ONCE, "raw-fields", store_fields_raw),
+    PASS(ONCE, "raw-fields", store_numbers_raw),
     PASS(ONCE, "switch", switch_on_records),
     PASS(ONCE, "represent", choose_representations),
     PASS(ONCE, "vectorize", extract_kernels),

@@ -59,3 +59,12 @@
 (run escape-time 1 0) ; expect: 2
 ; ir in escape-time has: %fl\*
 ; ir in escape-time lacks: %(flonum|fixnum)\? (z|start)\.
+
+;; A sum that starts as an exact 0 needs no generic first trip, and is still exact if it has none.
+(define (scaled-sum xs) (do ((xs xs (cdr xs)) (sum 0 (+ sum (* 0.5 (car xs))))) ((null? xs) sum)))
+(run scaled-sum '(1.0 4.0)) ; expect: 2.5
+(run scaled-sum '()) ; expect: 0
+(run scaled-sum '(2 +i)) ; expect: 1.0+0.5i
+; ir in scaled-sum has: \(jump b\d+ \S+ '0\.0 '0\)
+;; Near miss: a sum of integers.
+; ir in total lacks: '0\.0

@@ -101,6 +101,7 @@ static bool gives_no_negative(Operands given) {
     return both || given.node->operands.items[0] == given.last_operand;
   case PRIMITIVE_smelt_expt:
   case PRIMITIVE_flonum_expt: return first || is_even_constant(given.last_operand);
+  case PRIMITIVE_flonum_unless_exact:
   case PRIMITIVE_smelt_arithmetic_shift: return first;
   case PRIMITIVE_smelt_add:
   case PRIMITIVE_flonum_add:

@@ -192,6 +192,10 @@ static Abstract primitive_result(Flow *flow, const Node *node) {
   case PRIMITIVE_smelt_string_to_number: return plain(KINDS_NUMBER | KINDS_FALSE);
   case PRIMITIVE_u64vector_ref:
     return (Abstract){.type = {.kinds = KINDS_INTEGER, .hints = HINT_FIXNUM, .traits = TRAIT_WORD}};
+  case PRIMITIVE_exact_or_number:
+    last.type.kinds &= ~KINDS_FALSE;
+    flow_into(spaces, &first, last);
+    return first;
   case PRIMITIVE_flonum_is_not_negative:
     return from_answer(has_trait(first.type, TRAIT_NOT_NEGATIVE) ? ANSWER_YES : ANSWER_MAYBE);
   case PRIMITIVE_char_digit_value: return plain(KINDS(FIXNUM) | KINDS_FALSE);

@@ -1,6 +1,7 @@
 // A wrong guess costs only time. Flow analysis settles most operands. The rest, such as input, are
 // grouped with the others that they are added to, compared with or merged with, and each group goes
-// by the company it keeps.
+// by the company it keeps. Elements of vectors that keep none go by what the program puts in
+// vectors.
 #include "optimize/numbers/guess.h"
 
 #include <stdlib.h>
@@ -8,6 +9,8 @@
 #include "optimize/flow/flow.h"
 #include "optimize/numbers/words.h"
 #include "optimize/tools/effects.h"
+#include "runtime/data/pair.h"
+#include "runtime/data/vector.h"
 
 // Being an index, or an operand of `quotient`, outweighs everything else.
 enum { DECISIVE = 1000 };
@@ -78,6 +81,8 @@ static void count_votes(Ballot *ballot, const Node *node) {
     if (primitive->result != TYPE_BOOLEAN && leaning(node) == TYPE_ANY && leaning(used) == TYPE_ANY)
       associate(ballot, node, used);
   }
+  // Flonums are seldom tested for equality.
+  if (primitive->id == PRIMITIVE_smelt_equal_numbers) vote(ballot, node->operands.items[0], -1);
   if (node->operands.count == 2)
     associate(ballot, node->operands.items[0], node->operands.items[1]);
 }
@@ -115,16 +120,64 @@ static Guess guess_operation(const Ballot *ballot, const Node *node) {
   return guess;
 }
 
+typedef struct {
+  size_t flonums, fixnums;
+  size_t budget; // of parts of literals, which may be circular
+} Tally;
+
+// A 0 is often just a fill.
+static void tally_element(Tally *tally, Type type) {
+  tally->flonums += type.hints == HINT_FLONUM;
+  tally->fixnums += type.hints == HINT_FIXNUM && !has_trait(type, TRAIT_EXACT_IS_ZERO);
+}
+
+static void tally_literal(Tally *tally, value literal, unsigned depth) {
+  enum { DEPTH_MAX = 8 };
+  if (depth > DEPTH_MAX) return;
+  for (; is_pair(literal) && tally->budget; literal = cdr(literal)) {
+    tally->budget--;
+    tally_literal(tally, car(literal), depth + 1);
+  }
+  for (size_t index = 0; is_vector(literal) && index < vector_count(literal) && tally->budget;
+       index++) {
+    tally->budget--;
+    tally_element(tally, type_of_constant(vector_slots(literal)[index]));
+    tally_literal(tally, vector_slots(literal)[index], depth + 1);
+  }
+}
+
+bool favours_flonum_elements(const Program *program) {
+  enum { LITERAL_PARTS_MAX = 20000, MARGIN = 3 };
+  Tally tally = {.budget = LITERAL_PARTS_MAX};
+  FOR_EACH (function, program->functions)
+    FOR_EACH (block, function->blocks)
+      FOR_EACH_NODE (node, block) {
+        bool stores_last = is_primitive(node, PRIMITIVE_vector_set) ||
+                           is_primitive(node, PRIMITIVE_smelt_make_vector);
+        FOR_EACH (used, node->operands) {
+          if (used->op == OP_CONSTANT) tally_literal(&tally, used->constant, 0);
+          if (is_primitive(node, PRIMITIVE_smelt_vector) ||
+              (stores_last && used_index + 1 == node->operands.count))
+            tally_element(&tally, used->type);
+        }
+      }
+  return tally.flonums > MARGIN * tally.fixnums;
+}
+
 bool may_be_versioned(const Node *node) {
   return is_generic_arithmetic(node) &&
          (!node->block->function->runs_once || node->block->is_in_loop);
 }
 
-Guess *guess_arithmetic(Arena *arena, Function *function, Nodes numbered) {
+Guess *guess_arithmetic(Arena *arena, Function *function, Nodes numbered, bool favours_flonums) {
   Ballot ballot = {NEW_ARRAY(arena, unsigned, numbered.count),
                    NEW_ARRAY(arena, int, numbered.count)};
   FOR_EACH (node, numbered) ballot.groups[node->index] = node->index;
   FOR_EACH (node, numbered) count_votes(&ballot, node);
+  FOR_EACH (node, numbered)
+    if (favours_flonums && is_primitive(node, PRIMITIVE_vector_ref) &&
+        !ballot.flonum_votes[group_of(&ballot, node)])
+      vote(&ballot, node, 1);
   Guess *guesses = NEW_ARRAY(arena, Guess, numbered.count);
   FOR_EACH (node, numbered)
     if (may_be_versioned(node)) guesses[node->index] = guess_operation(&ballot, node);

@@ -4,14 +4,14 @@
 
 #include "ir/ir.h"
 
-// Stands in `wants` for an operand of which the fast path has only the low bits (words.c).
+// Stands in `wants` for an operand that the fast path has only in part, and need not test.
 #define PARTIAL_OPERAND TYPE_NEVER
 
 typedef struct {
   PrimitiveId fast;  // NO_PRIMITIVE if the operation is best left generic
   TypeName wants[2]; // the test that each operand must pass
+  bool is_partial;   // the fast operation gives only as much of the result as its users need
   // The rest is for words.c.
-  bool is_partial; // the fast operation gives only the low bits of the result
   bool is_wide;    // the value, which may be that of any node, is likely to be a large word
   Node *mask;      // a constant that the fast operation takes in place of the divisor, or NULL
   Node *count_max; // a constant that a shift's count must not be above, or NULL
@@ -20,7 +20,10 @@ typedef struct {
 // In code that runs once, only loops are worth a second copy.
 bool may_be_versioned(const Node *node);
 
+// Whether the program puts far more flonums than fixnums in vectors, going by its text.
+bool favours_flonum_elements(const Program *program);
+
 // By node index. It needs the types from flow analysis, and the function's loops.
-Guess *guess_arithmetic(Arena *arena, Function *function, Nodes numbered);
+Guess *guess_arithmetic(Arena *arena, Function *function, Nodes numbered, bool favours_flonums);
 
 #endif

@@ -1,6 +1,7 @@
 #include "optimize/numbers/partial.h"
 
 #include "ir/graph.h"
+#include "optimize/flow/flow.h"
 #include "optimize/tools/clone.h"
 
 static bool is_partial(const Partials *partials, const Node *node) {
@@ -18,7 +19,7 @@ Partials find_partials(Arena *arena, Nodes numbered, const Guess *guesses) {
   return partials;
 }
 
-// The fast path has seen that the operands are exact integers, so doing this again cannot fail.
+// The fast path has seen the operands' types, so doing this again cannot fail.
 static void complete(const Partials *partials, Block *block, Node *node, unsigned mark) {
   if (!is_partial(partials, node) || node->mark == mark) return;
   node->mark = mark;
@@ -26,7 +27,7 @@ static void complete(const Partials *partials, Block *block, Node *node, unsigne
   Program *program = block->function->program;
   Node *whole = copy_node(program, node, block);
   whole->redefines = node;
-  whole->is_total = true;
+  whole->is_total = is_generic_arithmetic(node);
   place_node(program, block, whole);
 }
 

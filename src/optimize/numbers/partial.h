@@ -1,5 +1,5 @@
-// The way from a fast path that has partial results (words.c) to generic code, which needs them
-// whole.
+// The way from a fast path that has partial results (words.c, exact_starts.c) to generic code,
+// which needs them whole.
 #ifndef SMELT_OPTIMIZE_NUMBERS_PARTIAL_H
 #define SMELT_OPTIMIZE_NUMBERS_PARTIAL_H
 

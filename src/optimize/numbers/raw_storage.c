@@ -102,7 +102,7 @@ static bool may_read_bare(const Program *program) {
   return false;
 }
 
-bool store_fields_raw(Program *program) {
+bool store_numbers_raw(Program *program) {
   if (!may_read_bare(program)) return false;
   RawStorage storage = {.program = program, .flow = analyze_flow(program)};
   bool is_known = !storage.flow->is_local;

@@ -13,6 +13,7 @@
 #include "ir/graph.h"
 #include "optimize/flow/flow.h"
 #include "optimize/loops/loop.h"
+#include "optimize/numbers/exact_starts.h"
 #include "optimize/numbers/guess.h"
 #include "optimize/numbers/partial.h"
 #include "optimize/passes.h"
@@ -94,7 +95,9 @@ static void wish_at_head(Versioning *versioning, Block *head, Wish wish, const B
 static void spread_wish(Versioning *versioning, Block *block, Wish wish, Block *user,
                         bool is_arithmetic) {
   Node *variable = wish.variable;
-  if (is_static(variable) || (variable->block == block && variable->op != OP_PARAMETER)) return;
+  if (wish.test == TYPE_ANY || is_static(variable) ||
+      (variable->block == block && variable->op != OP_PARAMETER))
+    return;
   BlockPlan *plan = &versioning->plans[block->index];
   // What is wished at a loop head depends on where in the loop the user is.
   const Block *earlier = map_get(&plan->wished, variable);
@@ -195,13 +198,14 @@ static void make_fast(Versioning *versioning, Node *node) {
   block->body = NO_NODES;
   if (guess->mask) set_operand(node, 1, guess->mask);
   FOR_EACH (used, node->operands)
-    if (guess->wants[used_index] != PARTIAL_OPERAND)
+    if (guess->wants[used_index] != PARTIAL_OPERAND && guess->wants[used_index] != TYPE_ANY)
       block =
           guard_wish(program, block, (Wish){used, guess->wants[used_index]}, node->origin, generic);
   FOR_EACH (used, node->operands) {
-    if (fast->arguments[used_index] != TYPE_FLONUM || guess->wants[used_index] == TYPE_FLONUM)
-      continue;
     bool is_word = guess->wants[used_index] == TYPE_U64;
+    if (fast->arguments[used_index] != TYPE_FLONUM ||
+        (!is_word && guess->wants[used_index] != TYPE_FIXNUM))
+      continue;
     // Dividing by an exact zero is an error.
     if (used_index == 1 && fast->id == PRIMITIVE_flonum_divide)
       block =
@@ -302,15 +306,15 @@ static bool keeps_too_much_alive(Arena *arena, Nodes numbered) {
   return crossings > CROSSINGS_MAX;
 }
 
-static void version_function(Program *program, Function *function) {
+static void version_function(Program *program, Function *function, bool favours_flonums) {
   Versioning versioning = {.program = program, .function = function};
   find_loops(function);
   Nodes numbered = number_nodes(&versioning.arena, function);
-  versioning.guesses = guess_arithmetic(&versioning.arena, function, numbered);
+  versioning.guesses = guess_arithmetic(&versioning.arena, function, numbered, favours_flonums);
+  if (keeps_too_much_alive(&versioning.arena, numbered)) return arena_free(&versioning.arena);
+  split_exact_starts(&versioning.arena, function, &numbered, &versioning.guesses);
   versioning.is_tested = NEW_ARRAY(&versioning.arena, bool, numbered.count);
-  Nodes operations = keeps_too_much_alive(&versioning.arena, numbered)
-                         ? NO_NODES
-                         : isolate_operations(&versioning);
+  Nodes operations = isolate_operations(&versioning);
   if (operations.count) {
     make_plans(&versioning, numbered, operations);
     FOR_EACH (node, operations) generic_copy(&versioning, node->block);
@@ -349,7 +353,8 @@ static bool is_worth_versioning(Function *function) {
 
 bool version_by_type(Program *program) {
   Moment start = program->now;
+  bool favours_flonums = favours_flonum_elements(program);
   FOR_EACH (function, program->functions)
-    if (is_worth_versioning(function)) version_function(program, function);
+    if (is_worth_versioning(function)) version_function(program, function, favours_flonums);
   return program->now > start;
 }

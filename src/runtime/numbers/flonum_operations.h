@@ -52,6 +52,11 @@ INLINE double flonum_max(double left, double right) {
   return right > left || flonum_is_nan(right) ? right : left;
 }
 
+INLINE value exact_or_number(value number, value exact) { return exact != FALSE ? exact : number; }
+INLINE double flonum_unless_exact(double number, value exact __attribute__((unused))) {
+  return number;
+}
+
 INLINE double flonum_floor(double number) { return __builtin_floor(number); }
 INLINE double flonum_ceiling(double number) { return __builtin_ceil(number); }
 INLINE double flonum_truncate(double number) { return __builtin_trunc(number); }

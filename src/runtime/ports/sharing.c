@@ -14,8 +14,8 @@ static bool is_private(value field_name) {
 }
 
 // A last field without a name is the expander's own (expand/record.c).
-static size_t named_field_count(value record) {
-  value names = object_slots(smelt_record_type_of(record))[RECORD_TYPE_FIELDS];
+size_t smelt_printed_field_count(value type) {
+  value names = object_slots(type)[RECORD_TYPE_FIELDS];
   size_t count = vector_count(names);
   if (count > 0 && vector_slots(names)[count - 1] == FALSE) count--;
   return count > 0 && is_private(vector_slots(names)[0]) ? 0 : count;
@@ -28,7 +28,7 @@ Parts smelt_parts_of(value object) {
     return (Parts){vector_slots(object), vector_count(object),
                    is_raw_vector(object) ? object : FALSE};
   case KIND_RECORD:
-    return (Parts){object_slots(object), named_field_count(object),
+    return (Parts){object_slots(object), smelt_printed_field_count(smelt_record_type_of(object)),
                    header_raw_words(header_of(object)) ? object : FALSE};
   case KIND_VALUES: return (Parts){object_slots(object), object_length(object), FALSE};
   case KIND_CONDITION: return (Parts){object_slots(object) + CONDITION_MESSAGE, 2, FALSE};

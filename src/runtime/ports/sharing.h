@@ -13,6 +13,8 @@ typedef struct {
 } Parts;
 
 Parts smelt_parts_of(value object);
+// How many fields are printed of a record of this type.
+size_t smelt_printed_field_count(value type);
 
 // UNDEFINED for a bare number. Boxing those would take memory that no collection can come to free.
 INLINE value part_at(Parts parts, size_t index) {
