@@ -37,6 +37,7 @@ bool peel_recursions(Program *program);
 bool share_operations(Program *program);
 bool erase_wrappers(Program *program);
 bool fuse(Program *program);
+bool merge_reversals(Program *program);
 bool hoist_invariants(Program *program);
 bool use_loop_ranges(Program *program);
 bool optimize_nests(Program *program);

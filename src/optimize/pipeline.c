@@ -101,6 +101,7 @@ const Pass passes[] = {
     // Flow analysis does not understand what these make.
     PASS(ONCE, "raw-fields", store_numbers_raw),
     PASS(ONCE, "switch", switch_on_records),
+    PASS(ONCE, "reversals", merge_reversals),
     PASS(ONCE, "represent", choose_representations),
     PASS(ONCE, "vectorize", extract_kernels),
     PASS(ONCE, "select", select_without_branching),
