@@ -17,6 +17,7 @@ void *smelt_shrink_table(void *items, size_t count, size_t *capacity, size_t ite
   return smelt_reallocate(items, *capacity * item_bytes);
 }
 
+// No slot may be added twice, or a compaction would move its reference twice.
 void smelt_add_roots(value *slots, size_t count) {
   APPEND(smelt_heap.roots, (Range){slots, slots + count});
 }
