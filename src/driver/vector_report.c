@@ -11,6 +11,7 @@
 typedef struct {
   unsigned kernel;
   const char *place;
+  const char *checking_place; // NULL unless it has a loop of checks before that one
 } KernelPlace;
 typedef ARRAY(KernelPlace) KernelPlaces;
 
@@ -21,14 +22,19 @@ static ProgramUnit locate_kernels(Arena *arena, ProgramUnit unit, KernelPlaces *
   const unsigned *kernel = unit.kernels.items;
   char *end = text;
   size_t line_number = 0;
+  const char *checking_place = NULL;
   for (const char *line = NULL; (line = strsep(&rest, "\n"));) {
     const char *start = line + strspn(line, " ");
     if (strncmp(start, "#line", strlen("#line")) == 0) continue;
     end = stpcpy(stpcpy(end, line), "\n");
     line_number++;
-    if (strstr(start, KERNEL_MARK) && strncmp(start, "for (", strlen("for (")) == 0)
-      PUSH(arena, *places,
-           (KernelPlace){*kernel++, arena_format(arena, "/%s.c:%zu:", unit.name, line_number)});
+    bool is_last = strstr(start, KERNEL_MARK);
+    if ((!is_last && !strstr(start, KERNEL_CHECK_MARK)) ||
+        strncmp(start, KERNEL_LOOP, strlen(KERNEL_LOOP)) != 0)
+      continue;
+    const char *place = arena_format(arena, "/%s.c:%zu:", unit.name, line_number);
+    if (is_last) PUSH(arena, *places, (KernelPlace){*kernel++, place, checking_place});
+    checking_place = is_last ? NULL : place;
   }
   unit.text = text;
   return unit;
@@ -69,8 +75,12 @@ static void judge(Arena *arena, Finding *finding, Findings kernels, KernelPlaces
   FOR_EACH (copy, kernels) {
     if (!is_same_place(copy.place, finding->place)) continue;
     if (!*copy.message) condition = "";
-    FOR_EACH (place, places)
-      if (place.kernel == copy.kernel) read_verdicts(report, place.place, &verdict);
+    FOR_EACH (place, places) {
+      if (place.kernel != copy.kernel) continue;
+      Verdict on_checks = {0};
+      if (place.checking_place) read_verdicts(report, place.checking_place, &on_checks);
+      if (on_checks.unit || !place.checking_place) read_verdicts(report, place.place, &verdict);
+    }
   }
   if (!verdict.unit) {
     finding->kind = FINDING_MISSED;

@@ -1,189 +1,344 @@
-// A kernel (optimize/loops/kernels.c) as a C loop that the C compiler vectorizes, in versions for
-// several instruction sets of which one is chosen when the program starts.
+// A kernel (ir/kernel.h) as C loops that the C compiler vectorizes, in versions for several
+// instruction sets of which one is chosen when the program starts.
 //
-//   while (trip < end) {
-//     for (the trips of a stretch) failed |= !each guard;       no branches, no stores
-//     if (failed) break;
-//     for (the same trips) the operations;                      no guards
+//   the lanes that are fixed, and their checks
+//   for (each stretch of trips) {
+//     for (its trips) failed |= each check, part += each term;      no branches, no stores
+//     if (failed) try a shorter stretch, or stop;
+//     for (the same trips) the stores;                              no checks
+//     total += part;
 //   }
 //
-// The guards of a stretch are looked at before any of its stores, so if there are guards, no store
-// may feed a later load. Otherwise it is for the C compiler to keep overlapping arrays in order. It
-// does not reassociate arithmetic, and `flonum_add` and `flonum_subtract` keep it from fusing any,
-// so the results are those of the plain loop, bit for bit.
+// A stretch is no longer than the distance from a store to the next use of its element, so its
+// trips are independent. The C compiler does not reassociate floating-point arithmetic, and
+// `flonum_add` and `flonum_subtract` keep it from fusing any, so the results are those of the plain
+// loop, bit for bit.
 #include "emit/kernel.h"
 
-#include "emit/emitter.h"
-#include "ir/graph.h"
+#include "emit/lanes.h"
+
+// A variable into which the lanes put their failures. It has one if any of these bits is set.
+typedef struct {
+  unsigned bits;
+  uint64_t mask;
+} Alarm;
 
 typedef struct {
   Writer *writer;
-  bool is_checking; // which of the two loops is being written
-  bool has_guards;
-} Lanes;
+  const Kernel *kernel;
+  ARRAY(Alarm) alarms;
+  const Cell *first_stored; // NULL if it stores nothing
+} Printer;
 
-static bool is_access(const Node *node) { return node->primitive->flags & INDEXED; }
-static bool is_store(const Node *node) {
-  return is_access(node) && node->primitive->flags & WRITES;
+static void print_decline(Writer *writer, const char *condition) {
+  LINE(writer, "if (%s) goto decline;", condition);
 }
 
-// The index as an untagged integer, which is what lets the C compiler see its stride.
-static const char *raw_index(Writer *writer, const Node *index, const char *trip) {
-  if (index == writer->function->entry->parameters.items[0]) return trip;
-  const char *sign = is_primitive(index, PRIMITIVE_fixnum_add)        ? "+"
-                     : is_primitive(index, PRIMITIVE_fixnum_subtract) ? "-"
-                     : is_primitive(index, PRIMITIVE_fixnum_multiply) ? "*"
-                                                                      : NULL;
-  if (!sign) return TEXT(writer, "fixnum_value(%s)", operand_text(writer, index, AS_VALUE));
-  return TEXT(writer, "(%s %s %s)", raw_index(writer, index->operands.items[0], trip), sign,
-              raw_index(writer, index->operands.items[1], trip));
+// Checks in the lanes.
+
+static int64_t scaled(const Lane *lane, int64_t number) {
+  return lane->width.is_tagged ? (int64_t)bits_of(make_fixnum(number)) : number;
 }
 
-// What an access takes as its object, with the index 0, to get at its element on this trip.
-static const char *element_text(Writer *writer, const Node *access, const char *trip) {
-  return TEXT(writer, "skip_elements(%s, %s, %d)",
-              operand_text(writer, access->operands.items[0], AS_VALUE),
-              raw_index(writer, access->operands.items[1], trip),
-              __builtin_ctzl(type_descriptions[access->primitive->arguments[0]].kinds));
+// Its mask is empty if the lane checks nothing. The range of an assumption is of whole bits, so a
+// subtraction and a mask test it and the tag together.
+static Alarm alarm_of(const Lane *lane) {
+  Alarm alarm = {.bits = lane->width.bits};
+  if (lane->pace != PACE_VARYING || lane->is_carried) return alarm;
+  if (lane->op == LANE_REJECT && lane->high) alarm.mask = 1;
+  if (lane->op != LANE_ASSUME) return alarm;
+  uint64_t span = (uint64_t)(lane->high - lane->low) << (lane->width.is_tagged ? TAG_BITS : 0);
+  if (lane->operands[0]->kinds == KINDS(FIXNUM) && lane->width.is_tagged) span |= TAG_MASK;
+  alarm.mask = ~span & UINT64_MAX >> (64 - alarm.bits);
+  return alarm;
 }
 
-static void guard(Lanes *lanes, const char *condition) {
-  lanes->has_guards = true;
-  if (lanes->is_checking) LINE(lanes->writer, "    failed |= !%s;", condition);
+static size_t number_of_alarm(Printer *printer, Alarm alarm) {
+  FOR_EACH (known, printer->alarms)
+    if (known.bits == alarm.bits && known.mask == alarm.mask) return known_index;
+  PUSH(printer->writer->emitter->arena, printer->alarms, alarm);
+  return printer->alarms.count - 1;
 }
 
-// A flonum is converted without a branch, so it must be an immediate one.
-static const char *lane_operand(Lanes *lanes, const Node *node, Representation wanted) {
-  Writer *writer = lanes->writer;
-  if (is_static(node) || node->representation == wanted || node->representation == AS_BOOL ||
-      wanted == AS_BOOL)
-    return operand_text(writer, node, wanted);
-  const char *name = variable_name(writer, node);
-  const char *tagged = wanted == AS_VALUE ? TEXT(writer, "immediate_flonum(%s)", name) : name;
-  guard(lanes, TEXT(writer, "has_tag(%s, TAG_FLONUM)", tagged));
-  return wanted == AS_VALUE ? tagged : TEXT(writer, "immediate_flonum_value(%s)", name);
+static void print_check(Printer *printer, const Lane *lane) {
+  Writer *writer = printer->writer;
+  const char *type = unsigned_type(writer, lane->width);
+  const char *failure = lane_text(writer, lane->op == LANE_REJECT ? lane->operands[0] : lane);
+  if (lane->op == LANE_ASSUME && scaled(lane, lane->low) != INT64_MIN)
+    failure = TEXT(writer, "((%s)%s - (%s)%s)", type, failure, type,
+                   literal_text(writer, scaled(lane, lane->low)));
+  if (lane->op == LANE_ASSUME && !is_constant_lane(lane->operands[1]))
+    failure =
+        TEXT(writer, "BLEND(%s, %s, %s, 0)", type, lane_text(writer, lane->operands[1]), failure);
+  LINE(writer, "    failed%zu |= (%s)%s;", number_of_alarm(printer, alarm_of(lane)), type, failure);
 }
 
-// Whether the trip works out no operand of the sum. The C compiler may see through a load to what
-// an earlier store of the trip has put there.
-static bool has_plain_terms(const Block *body, const Node *sum) {
-  bool has_stored = false;
-  FOR_EACH (node, body->body) {
-    FOR_EACH (term, sum->operands)
-      if (term == node && (has_stored || !is_access(term))) return false;
-    has_stored |= is_store(node);
+// Reductions.
+
+static bool is_of_reals(const Reduction *reduction) {
+  return reduction->carried->form == FORM_REAL;
+}
+
+static const char *combination(Writer *writer, PrimitiveId id, const char *left,
+                               const char *right) {
+  if (id == PRIMITIVE_fixnum_min) return TEXT(writer, "LEAST(%s, %s)", left, right);
+  if (id == PRIMITIVE_fixnum_max) return TEXT(writer, "GREATEST(%s, %s)", left, right);
+  return TEXT(writer, "%s %s %s", left,
+              id == PRIMITIVE_fixnum_add   ? "+"
+              : id == PRIMITIVE_fixnum_and ? "&"
+              : id == PRIMITIVE_fixnum_or  ? "|"
+                                           : "^",
+              right);
+}
+
+static const char *part_type(Writer *writer, const Reduction *reduction) {
+  return reduction->id == PRIMITIVE_fixnum_add ? unsigned_type(writer, reduction->width)
+                                               : integer_type(writer, reduction->width);
+}
+
+static const char *first_part(Writer *writer, const Reduction *reduction) {
+  Width width = reduction->width;
+  if (reduction->id == PRIMITIVE_fixnum_min)
+    return TEXT(writer, "%sINT%u_MAX", width.is_signed ? "" : "U", width.bits);
+  if (reduction->id == PRIMITIVE_fixnum_max && width.is_signed)
+    return TEXT(writer, "INT%u_MIN", width.bits);
+  return reduction->id == PRIMITIVE_fixnum_and ? "-1" : "0";
+}
+
+// What the stretch has found, as an `int64_t` or a `double`.
+static const char *part_text(Writer *writer, const Reduction *reduction, size_t number) {
+  const char *part = TEXT(writer, "(%s)part%zu", integer_type(writer, reduction->width), number);
+  if (is_of_reals(reduction))
+    return TEXT(writer, "(double)%s_of_rank(%s)", real_type(reduction->term->operands[0]->width),
+                part);
+  return TEXT(writer, "((int64_t)%s >> %d)", part, reduction->width.is_tagged ? TAG_BITS : 0);
+}
+
+static const char *real_without_terms(const Reduction *reduction) {
+  return reduction->id == PRIMITIVE_fixnum_min ? "__builtin_inf()" : "-__builtin_inf()";
+}
+
+static void print_totals(Printer *printer) {
+  Writer *writer = printer->writer;
+  FOR_EACH (reduction, printer->kernel->reductions) {
+    const char *start = lane_text(writer, reduction.carried->operands[0]);
+    if (is_of_reals(&reduction)) print_decline(writer, TEXT(writer, "!has_rank(%s)", start));
+    LINE(writer, "%s total%zu = %s;", is_of_reals(&reduction) ? "double" : "int64_t",
+         reduction_index, is_of_reals(&reduction) ? real_without_terms(&reduction) : start);
   }
-  return true;
 }
 
-// The tests here imply the usual ones, and need neither a flag of the processor nor a load.
-static const char *lane_function(const Block *body, const Node *node) {
-  const Primitive *primitive = node->primitive;
-  switch (primitive->id) {
-  case PRIMITIVE_flonum_add: return has_plain_terms(body, node) ? "add_plain_terms" : "flonum_add";
-  case PRIMITIVE_flonum_subtract:
-    return has_plain_terms(body, node) ? "subtract_plain_terms" : "flonum_subtract";
-  case PRIMITIVE_is_flonum: return "is_immediate_flonum";
-  case PRIMITIVE_fixnum_add_fits:
-  case PRIMITIVE_fixnum_subtract_fits: return "have_room_to_add";
-  case PRIMITIVE_fixnum_multiply_fits: return "have_room_to_multiply";
-  case PRIMITIVE_vector_set: return "vector_set_immediate";
-  default: return primitive->function_name;
-  }
+// The loops.
+
+static void mark_needed(const Lane *lane, bool *is_needed) {
+  if (is_needed[lane->number]) return;
+  is_needed[lane->number] = true;
+  if (lane->pace != PACE_VARYING) return;
+  FOR_EACH_OPERAND (used, lane) mark_needed(used, is_needed);
 }
 
-static void print_lane_operation(Lanes *lanes, const Node *node) {
-  Writer *writer = lanes->writer;
-  const Primitive *primitive = node->primitive;
-  if (primitive->id == PRIMITIVE_kernel_guard) {
-    guard(lanes, lane_operand(lanes, node->operands.items[0], AS_BOOL));
-    return;
-  }
-  const char *list = "";
-  if (is_access(node)) list = TEXT(writer, "%s, FIXNUM(0)", element_text(writer, node, "lane"));
-  for (size_t index = is_access(node) ? 2 : 0; index < node->operands.count; index++) {
-    const char *text =
-        lane_operand(lanes, node->operands.items[index],
-                     primitive->arguments[index] == TYPE_FLONUM ? AS_DOUBLE : AS_VALUE);
-    // After an earlier guard has failed the operand is garbage, which no test may follow.
-    const TypeDescription *type = &type_descriptions[primitive->arguments[index]];
-    if (needs_check(node, index) && primitive->arguments[index] != TYPE_FLONUM)
-      guard(lanes, type->kinds & KINDS(BIGNUM)
-                       ? TEXT(writer, "(is_fixnum(%s) && %s(%s))", text, type->test_name, text)
-                       : TEXT(writer, "%s(%s)", type->test_name, text));
-    if (has_barrier(node) && !(node->proven & PROVEN_NO_BARRIER))
-      guard(lanes, TEXT(writer, "!is_pointer(%s)", text));
-    list = TEXT(writer, "%s%s%s", list, *list ? ", " : "", text);
-  }
-  const char *function = lane_function(writer->function->entry, node);
-  if (!is_store(node))
-    LINE(writer, "    %s %s = %s(%s);", c_type(node->representation), variable_name(writer, node),
-         function, list);
-  else if (!lanes->is_checking)
-    LINE(writer, "    %s(%s);", function, list);
+typedef enum { CHECKS = 1, TERMS = 2, STORES = 4 } Work;
+
+static bool *needed_lanes(const Printer *printer, unsigned work) {
+  const Kernel *kernel = printer->kernel;
+  bool *is_needed = NEW_ARRAY(printer->writer->emitter->arena, bool, kernel->lanes.count);
+  FOR_EACH (lane, kernel->lanes)
+    if (work & CHECKS && alarm_of(lane).mask) mark_needed(lane, is_needed);
+  FOR_EACH (reduction, kernel->reductions)
+    if (work & TERMS) mark_needed(reduction.term, is_needed);
+  FOR_EACH (cell, kernel->cells)
+    if (work & STORES && cell->after) mark_needed(cell->after, is_needed);
+  return is_needed;
 }
 
-static void print_lanes(Lanes *lanes, const char *end) {
-  Writer *writer = lanes->writer;
-  const Block *body = writer->function->entry;
-  LINE(writer, "  for (int64_t lane = trip; lane < %s; lane++) {%s", end,
-       lanes->is_checking ? "" : KERNEL_MARK);
-  LINE(writer, "    %s = make_fixnum(lane);", variable_name(writer, body->parameters.items[0]));
-  FOR_EACH (node, body->body) print_lane_operation(lanes, node);
+static void print_loop(Printer *printer, unsigned work, const char *mark) {
+  Writer *writer = printer->writer;
+  const Kernel *kernel = printer->kernel;
+  const bool *is_needed = needed_lanes(printer, work);
+  LINE(writer, "  " KERNEL_LOOP "int64_t lane = trip; lane < stop; lane++) {%s", mark);
+  FOR_EACH (lane, kernel->lanes) {
+    if (!is_needed[lane_index] || lane->pace != PACE_VARYING) continue;
+    const char *definition = definition_text(writer, lane);
+    if (definition) LINE(writer, "    %s", definition);
+    if (work & CHECKS && alarm_of(lane).mask) print_check(printer, lane);
+  }
+  FOR_EACH (reduction, kernel->reductions) {
+    if (!(work & TERMS)) break;
+    const char *part = TEXT(writer, "part%zu", reduction_index);
+    const char *term = TEXT(writer, "(%s)%s", part_type(writer, &reduction),
+                            integer_text(writer, reduction.term, reduction.width));
+    LINE(writer, "    %s = %s;", part, combination(writer, reduction.id, part, term));
+  }
+  FOR_EACH (cell, kernel->cells)
+    if (work & STORES && cell->after) LINE(writer, "    %s", store_text(writer, cell));
   LINE(writer, "  }");
 }
 
-// A load may share its array with a later store of the very same element, and with no other store.
-static void print_overlap_test(Writer *writer, const Node *load, const Node *store) {
-  const char *same_array =
-      TEXT(writer, "%s == %s", operand_text(writer, load->operands.items[0], AS_VALUE),
-           operand_text(writer, store->operands.items[0], AS_VALUE));
-  const char *loaded = raw_index(writer, load->operands.items[1], "0");
-  const char *loaded_next = raw_index(writer, load->operands.items[1], "1");
-  if (load->index < store->index)
-    LINE(writer, "if (%s && (%s != %s || %s != %s || %s == %s)) return make_fixnum(trip);",
-         same_array, loaded, raw_index(writer, store->operands.items[1], "0"), loaded_next,
-         raw_index(writer, store->operands.items[1], "1"), loaded, loaded_next);
-  else
-    LINE(writer, "if (%s) return make_fixnum(trip);", same_array);
+static void print_checking(Printer *printer) {
+  Writer *writer = printer->writer;
+  const char *has_failed = "";
+  FOR_EACH (alarm, printer->alarms) {
+    LINE(writer, "  uint%u_t failed%zu = 0;", alarm.bits, alarm_index);
+    has_failed = TEXT(writer, "%s%sfailed%zu & %#lx", has_failed, alarm_index ? " || " : "",
+                      alarm_index, (unsigned long)alarm.mask);
+  }
+  FOR_EACH (reduction, printer->kernel->reductions)
+    if (is_of_reals(&reduction))
+      has_failed = TEXT(writer, "%s || !is_immediate_flonum(immediate_flonum(%s))", has_failed,
+                        part_text(writer, &reduction, reduction_index));
+  print_loop(printer, CHECKS | TERMS, printer->first_stored ? KERNEL_CHECK_MARK : KERNEL_MARK);
+  LINE(writer, "  if (%s) {", has_failed);
+  LINE(writer, "    if (stop - trip <= KERNEL_STRETCH_MIN) break;");
+  LINE(writer, "    stretch = longest = shorter_stretch(stop - trip);");
+  LINE(writer, "    continue;");
+  LINE(writer, "  }");
+}
+
+static void print_stretches(Printer *printer) {
+  Writer *writer = printer->writer;
+  const Kernel *kernel = printer->kernel;
+  const Cell *stored = printer->first_stored;
+  const Cell *leading = stored || !kernel->cells.count ? stored : kernel->cells.items[0];
+  const char *first = "longest";
+  if (kernel->is_search)
+    first = "fewer(longest, KERNEL_STRETCH_MIN)";
+  else if (leading && is_known_integer(leading->step) && known_integer(leading->step) == 1)
+    first = TEXT(writer, "trips_to_align(&%s, %u, longest)", element_text(writer, leading, "0"),
+                 leading->width.bits / 8);
+  LINE(writer, "int64_t trip = 0;");
+  LINE(writer, "for (int64_t stretch = %s; trip < trips;) {", first);
+  LINE(writer, "  int64_t stop = trip + fewer(stretch, trips - trip);");
+  FOR_EACH (reduction, kernel->reductions) {
+    if (reduction.id == PRIMITIVE_fixnum_add)
+      LINE(writer, "  if (__builtin_labs(total%zu) >> KERNEL_SUM_BITS) break;", reduction_index);
+    LINE(writer, "  %s part%zu = %s;", part_type(writer, &reduction), reduction_index,
+         first_part(writer, &reduction));
+  }
+  if (printer->alarms.count) print_checking(printer);
+  if (!printer->alarms.count || stored)
+    print_loop(printer, printer->alarms.count ? STORES : STORES | TERMS, KERNEL_MARK);
+  FOR_EACH (reduction, kernel->reductions) {
+    const char *total = TEXT(writer, "total%zu", reduction_index);
+    LINE(writer, "  %s = %s;", total,
+         combination(writer, reduction.id, total, part_text(writer, &reduction, reduction_index)));
+    if (reduction.mask != -1)
+      LINE(writer, "  %s &= %s;", total, literal_text(writer, reduction.mask));
+  }
+  LINE(writer, "  trip = stop;");
+  LINE(writer, "  stretch = %s;", kernel->is_search ? "fewer(2 * stretch, longest)" : "longest");
+  LINE(writer, "}");
+}
+
+// What comes before the loops, and after them.
+
+static void print_confinement(Writer *writer, const Lane *lane, const char *low, const char *high) {
+  bool is_linear = lane->pace == PACE_LINEAR;
+  print_decline(writer, TEXT(writer, "!(trips = trips_within(trips, %s, %s, %s, %s))",
+                             lane_text(writer, is_linear ? lane->operands[0] : lane),
+                             is_linear ? lane_text(writer, lane->operands[1]) : "0", low, high));
+}
+
+static void print_fixed_lane(Writer *writer, const Lane *lane) {
+  if (lane->op == LANE_LOAD) {
+    if (array_type(lane->cell) == TYPE_STRING)
+      print_decline(writer, TEXT(writer, "!string_is_narrow(FROM_BITS(%s))",
+                                 lane_text(writer, lane->cell->array)));
+    LINE(writer, "%s", array_definition_text(writer, lane->cell));
+  }
+  if (lane->pace != PACE_FIXED) return;
+  const char *definition = definition_text(writer, lane);
+  if (definition) LINE(writer, "%s", definition);
+  if (lane->op == LANE_REJECT && lane->high)
+    print_decline(writer, lane_text(writer, lane->operands[0]));
+  if (lane->op == LANE_CONFINE)
+    print_confinement(writer, lane->operands[0], lane_text(writer, lane->operands[1]),
+                      lane_text(writer, lane->operands[2]));
+}
+
+static const char *walk_text(Writer *writer, const Cell *cell) {
+  return TEXT(writer, "(Walk){%s, %s}", lane_text(writer, cell->base),
+              lane_text(writer, cell->step));
+}
+
+static void print_longest_stretch(Printer *printer) {
+  Writer *writer = printer->writer;
+  const Kernel *kernel = printer->kernel;
+  LINE(writer, "int64_t longest = fewer(trips, %s);",
+       printer->alarms.count && printer->first_stored      ? "KERNEL_STORING_STRETCH"
+       : printer->alarms.count || kernel->reductions.count ? "KERNEL_STRETCH"
+                                                           : "trips");
+  FOR_EACH (stored, kernel->cells)
+    FOR_EACH (other, kernel->cells) {
+      if (!may_collide(stored, other)) continue;
+      LINE(writer, "if (%s == %s) longest = fewer(longest, trips_apart(trips, %s, %s, %s));",
+           lane_text(writer, stored->array), lane_text(writer, other->array),
+           walk_text(writer, stored), walk_text(writer, other),
+           is_read_first(other) ? "true" : "false");
+    }
+  print_decline(writer, "longest < KERNEL_TRIPS_MIN");
+}
+
+static void print_preparation(Printer *printer) {
+  Writer *writer = printer->writer;
+  const Kernel *kernel = printer->kernel;
+  LINE(writer, "int64_t trips = FIXNUM_MAX;");
+  FOR_EACH (lane, kernel->lanes)
+    if (!lane->is_carried) print_fixed_lane(writer, lane);
+  const bool *is_used = needed_lanes(printer, CHECKS | TERMS | STORES);
+  FOR_EACH (lane, kernel->lanes) {
+    if (!is_integral(lane) || lane->pace == PACE_VARYING || is_constant_lane(lane)) continue;
+    if (lane->low > FIXNUM_MIN || lane->high < FIXNUM_MAX ||
+        (lane->pace == PACE_LINEAR && is_used[lane_index]))
+      print_confinement(writer, lane, literal_text(writer, lane->low),
+                        literal_text(writer, lane->high));
+  }
+  const Lane *counter = kernel->stepped.items[0];
+  LINE(writer, "trips = fewer(trips, (%s - %s) * %s + %d);", lane_text(writer, kernel->bound),
+       lane_text(writer, counter->operands[0]), lane_text(writer, counter->operands[1]),
+       kernel->reaches_bound);
+  print_longest_stretch(printer);
+  print_totals(printer);
+}
+
+// The argument that an integer variable started as.
+static const char *argument_text(Writer *writer, const Lane *lane) {
+  while (lane->op != LANE_GIVEN) lane = lane->operands[0];
+  return operand_text(writer, lane->given, AS_VALUE);
+}
+
+static void print_results(Printer *printer, bool has_run) {
+  Writer *writer = printer->writer;
+  Arena *arena = writer->emitter->arena;
+  ARRAY(const char *) results = {0};
+  FOR_EACH (lane, printer->kernel->stepped)
+    PUSH(arena, results,
+         has_run ? TEXT(writer, "make_fixnum(%s + %s * trip)", lane_text(writer, lane->operands[0]),
+                        lane_text(writer, lane->operands[1]))
+                 : argument_text(writer, lane));
+  FOR_EACH (reduction, printer->kernel->reductions) {
+    const char *total = TEXT(writer, "total%zu", reduction_index);
+    if (is_of_reals(&reduction))
+      PUSH(arena, results,
+           TEXT(writer, "immediate_flonum(%s)", has_run ? total : real_without_terms(&reduction)));
+    else
+      PUSH(arena, results,
+           has_run ? TEXT(writer, "make_fixnum(%s)", total)
+                   : argument_text(writer, reduction.carried));
+  }
+  FOR_EACH (result, results)
+    if (result_index) LINE(writer, "smelt.more_results[%zu] = %s;", result_index - 1, result);
+  LINE(writer, "return %s;", results.items[0]);
 }
 
 void print_kernel_body(Writer *writer) {
-  const Block *body = writer->function->entry;
-  FILE *output = writer->output;
-  TextStream checking;
-  Lanes lanes = {writer, true, false};
-  writer->output = open_text(&checking);
-  print_lanes(&lanes, "stop");
-  writer->output = output;
-  const char *checks = close_text(writer->emitter->arena, &checking);
-  lanes.is_checking = false;
-
-  LINE(writer, "int64_t trip = fixnum_value(%s);",
-       variable_name(writer, body->parameters.items[0]));
-  LINE(writer, "int64_t end = fixnum_value(%s);", variable_name(writer, body->parameters.items[1]));
-  if (!lanes.has_guards) {
-    const Node *store = NULL;
-    FOR_EACH (node, body->body)
-      if (is_store(node)) store = node;
-    LINE(writer, "int64_t stop = trip + trips_to_align(%s, %s, end - trip);",
-         element_text(writer, store, "trip"), element_text(writer, store, "(trip + 1)"));
-    LINE(writer, "for (; trip < end; trip = stop, stop = end)");
-    print_lanes(&lanes, "stop");
-    LINE(writer, "return make_fixnum(end);");
-    return;
-  }
-  FOR_EACH (load, body->body)
-    FOR_EACH (store, body->body)
-      if (is_access(load) && !is_store(load) && is_store(store) &&
-          load->primitive->arguments[0] == store->primitive->arguments[0])
-        print_overlap_test(writer, load, store);
-  LINE(writer, "for (int64_t stop; trip < end; trip = stop) {");
-  LINE(writer, "  stop = end - trip < KERNEL_STRETCH ? end : trip + KERNEL_STRETCH;");
-  LINE(writer, "  uint64_t failed = 0;");
-  fputs(checks, output);
-  LINE(writer, "  if (failed) break;");
-  print_lanes(&lanes, "stop");
-  LINE(writer, "}");
-  LINE(writer, "return make_fixnum(trip);");
+  Printer printer = {writer, .kernel = writer->function->kernel};
+  FOR_EACH (lane, printer.kernel->lanes)
+    if (alarm_of(lane).mask) number_of_alarm(&printer, alarm_of(lane));
+  FOR_EACH (cell, printer.kernel->cells)
+    if (cell->after && !printer.first_stored) printer.first_stored = cell;
+  print_preparation(&printer);
+  print_stretches(&printer);
+  print_results(&printer, true);
+  LINE(writer, "decline:");
+  print_results(&printer, false);
 }

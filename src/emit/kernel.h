@@ -2,7 +2,10 @@
 #ifndef SMELT_EMIT_KERNEL_H
 #define SMELT_EMIT_KERNEL_H
 
-// This ends the first line of the loop that does its work.
+// Each of its loops starts so.
+#define KERNEL_LOOP "INDEPENDENT_TRIPS for ("
+// These end the first lines of its last loop, and of the one before that if it has two.
+#define KERNEL_CHECK_MARK " // the checks of the kernel"
 #define KERNEL_MARK " // the loop of the kernel"
 
 #endif

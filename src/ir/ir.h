@@ -208,9 +208,10 @@ struct Function {
   // If not 0, it has been defunctionalized: its procedures hold this fixnum instead of code, and
   // all calls of it are direct. They then keep only its name and arity alive, not its blocks.
   value tag;
-  uint32_t arity; // of its procedures, once it has a tag
-  bool is_local;  // it was written inside another
-  bool is_kernel; // see optimize/loops/kernels.c
+  uint32_t arity;              // of its procedures, once it has a tag
+  bool is_local;               // it was written inside another
+  bool is_kernel;              // see optimize/loops/kernels.c
+  const struct Kernel *kernel; // then its body (kernel.h), which the text of the IR leaves out
   // It is a clause of a procedure that folds this primitive over two or more arguments.
   const Primitive *folds_with;
   bool runs_once; // a top-level form, or a run of them

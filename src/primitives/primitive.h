@@ -87,8 +87,8 @@ typedef enum {
   // It may be run where the program would not have run it, since it is safe on all arguments that
   // pass its checks. For generic arithmetic, those are the numbers on which it cannot fail.
   SPECULABLE = 1 << 12,
-  // It may be part of a kernel (optimize/loops/kernels.c): C can do it for several trips at once,
-  // and it does no harm on arguments that fail its guard.
+  // A kernel may run its body, which takes doubles, on several at once: it has no branch, and does
+  // no harm on arguments that fail its guard. optimize/loops/lane_operations.c knows the others.
   VECTORIZES = 1 << 13,
   // It stores its last argument in an object through the write barrier, which the C compiler can
   // leave out if it is told that the argument is not a pointer.

@@ -97,8 +97,8 @@ class Nests(Explaining):
             self.assert_lacks("missed")
 
     def test_the_c_compiler_has_the_last_word(self) -> None:
-        for compiler in "gcc", "clang":
-            self.explain_workload("loop-nest", CC=compiler, SMELT_CFLAGS="-fno-tree-vectorize")
+        for compiler, flag in ("gcc", "-fno-tree-vectorize"), ("clang", "-O0"):
+            self.explain_workload("loop-nest", CC=compiler, SMELT_CFLAGS=flag)
             self.assert_finds("(do ((i", "missed", "the C compiler declined it")
             self.assert_lacks(": vectorized:")
 
@@ -123,6 +123,32 @@ class Nests(Explaining):
         self.assert_finds("(do ((j", "missed", "`>` at {(> i j)} counts over a range that changes")
         self.assert_finds("(do ((i", "vectorized", "")
 
+    def test_distance_between_a_store_and_a_load(self) -> None:
+        source = """(import (scheme base) (scheme read) (scheme write))
+            (define v (make-vector (read) 1))
+            (define width (exact (read)))
+            (do ((i 20 (+ i 1))) ((>= i (vector-length v)))
+              (vector-set! v i (+ (vector-ref v (- i DISTANCE)) 1)))
+            (write v)"""
+        self.explain(source.replace("DISTANCE", "20"))
+        self.assert_finds("(do ((i", "vectorized", "at once")
+        self.assert_lacks("unless")
+        self.explain(source.replace("DISTANCE", "width"))
+        self.assert_finds("(do ((i", "vectorized", "unless `vector-ref` at {(vector-ref} uses an")
+        self.explain(source.replace("DISTANCE", "2"))
+        self.assert_finds("(do ((i", "missed", "uses an element that a recent trip has stored")
+        self.assert_lacks(": vectorized:")
+
+    def test_sums(self) -> None:
+        source = """(import (scheme base) (scheme read) (scheme write) (srfi 4))
+            (define v (read))
+            (do ((i 0 (+ i 1)) (total ZERO (+ total (KINDvector-ref v i))))
+                ((= i (KINDvector-length v)) (write total)))"""
+        self.explain(source.replace("KIND", "s32").replace("ZERO", "0"))
+        self.assert_finds("(do ((i", "vectorized", "at once")
+        self.explain(source.replace("KIND", "f64").replace("ZERO", "0."))
+        self.assert_finds("(do ((i", "missed", "{(+ total} adds flonums, whose sum depends on")
+
     def test_effect(self) -> None:
         self.explain_workload("loop-nest", self.STORE, "(display i) " + self.STORE)
         self.assert_finds("(do ((j", "missed", "{(display i)} uses the value of a counter")
@@ -135,7 +161,7 @@ class Nests(Explaining):
     def test_conditional(self) -> None:
         load = "(f32vector-ref b (at i j))"
         self.explain_workload("loop-nest", load, f"(if (odd? i) 1.0 {load})")
-        self.assert_finds("(do ((i", "missed", "at {(odd? i)} is a conditional")
+        self.assert_finds("(do ((i", "vectorized", "at once")
 
     def test_operation_with_no_vector_form(self) -> None:
         load = "(f32vector-ref b (at i j))"
@@ -144,7 +170,9 @@ class Nests(Explaining):
 
     def test_sum(self) -> None:
         self.explain_workload("matmul")
-        self.assert_finds("(define (dot", "missed", "{(+ total} carries a value from one trip")
+        self.assert_finds("(define (dot", "vectorized", "at once")
+        self.explain_workload("matmul", "(+ total", "(- 1 total")
+        self.assert_finds("(define (dot", "missed", "{(- 1 total} carries a value from one trip")
 
 
 class Closures(Explaining):
@@ -349,12 +377,16 @@ class Command(Explaining):
         self.assertRegex(self.smelt("explain", name).stdout, "^[^\n\x1b]+\n$")
 
     def test_findings_do_not_change_the_code(self) -> None:
-        compiler = self.write("copying", 'cp "$TMPDIR"/hot.c "$COPY" 2>/dev/null; exec cc "$@"')
+        copying = 'cp "$TMPDIR"/hot*.c "$COPY" 2>/dev/null; exec cc "$@"'
+        compiler = self.write("copying", copying)
         shutil.copy(ROOT / "bench/loop-nest.scm", self.folder / "main.scm")
         texts = []
         for command in "build", "explain":
+            (self.folder / command).mkdir()
             outcome = self.smelt(command, "main.scm", CC=f"sh {compiler}", COPY=command)
             outcome.require_status(0, command)
-            lines = (self.folder / command).read_text().splitlines()
+            units = [unit.read_text() for unit in sorted((self.folder / command).iterdir())]
+            lines = "".join(unit for unit in units if "static KERNEL" in unit).splitlines()
+            self.assertTrue(lines)
             texts.append([line for line in lines if line and not line.lstrip().startswith("#line")])
         self.assertEqual(*texts)

@@ -39,7 +39,9 @@ class Arithmetic(Workspace):
             # Inlined, a kernel could not be told from its caller.
             kernels = self.kernels(compiler, "-fno-inline")
             vectorized = [code for code in kernels if re.search(self.vector, code)]
-            self.assertEqual(len(vectorized), 4 * versions, compiler)
+            # Clang finds the loop that widens every other float too costly for 16-byte vectors.
+            spared = 1 if compiler == "clang" else 0
+            self.assertIn(4 * versions - len(vectorized), (0, spared), compiler)
 
     def test_nothing_is_fused_for_one_processor(self) -> None:
         c_flags = f"{self.rich_processor} -DSMELT_NATIVE -O3 -ftree-slp-vectorize"

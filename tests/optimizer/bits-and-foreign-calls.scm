@@ -1,6 +1,6 @@
 ;; Bitwise operations on fixnums are instructions, in a kernel too, and a foreign call is a C call.
 ; c has: fixnum_xor\(
-; c has: failed \|= .*\n(.*\n)*.*fixnum_shift\(
+; c has: the loop of the kernel\n(.*\n)*.*uint32_t.* >> 2\)
 ; c has: extern double foreign_hypot_\d+\(double, double\)
 ; c lacks: smelt_foreign_call|smelt_defer_foreign_call
 (import (scheme base) (scheme write) (scheme process-context) (srfi 4) (srfi 151) (smelt foreign))

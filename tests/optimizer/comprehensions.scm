@@ -7,6 +7,6 @@
 (display (sum-ec (:range k 100) (:while (:vector x (index i) data) (< i k)) x)) ; expect: 4950
 (newline)
 (display (first-ec #f (:integers n) (:range k n) (if (= (* n k) 391)) k)) ; expect: 17
-; ir has 1: ^\(function
-; ir lacks: closure|%box|%call/cc|\(call
+; ir has 1: ^\(function (?!kernel)
+; ir lacks: closure|%box|%call/cc|\(call(?!-direct kernel)
 ; allocates-at-most: 10000

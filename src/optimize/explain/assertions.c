@@ -153,14 +153,10 @@ static bool find_complaint(Check *check, const char *(*complaint_of)(const Check
 
 // Loops.
 
-// The loop stays behind its kernel, to do the trips that the kernel has left.
+// The loop pauses to call its kernel, and does the trips that the kernel has left.
 static const Node *kernel_call_of(const Loop *loop) {
-  FOR_EACH (way_in, loop->head->predecessors) {
-    const Block *block = way_in;
-    while (block->exit->op != OP_CALL && block->predecessors.count == 1 && block != loop->head)
-      block = block->predecessors.items[0];
+  FOR_EACH (block, loop->blocks)
     if (block->exit->function && block->exit->function->is_kernel) return block->exit;
-  }
   return NULL;
 }
 

@@ -21,6 +21,7 @@ static void add_preheader(Program *program, Block *head) {
     FOR_EACH (target, block->targets) {
       if (target != head) continue;
       if (!preheader) preheader = split_edge(program, block, target_index);
+      preheader->is_cold &= block->is_cold || head->is_cold;
       set_target(block, target_index, preheader);
     }
 }

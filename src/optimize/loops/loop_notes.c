@@ -103,12 +103,16 @@ void note_nest(NestPlan *plan) {
       note_no_nest(plan->nest.program, level.loop, plan->imperfections[level_index]);
 }
 
-void note_kernel(Program *program, const Loop *loop, Node *call, const Node *strided) {
+void note_kernel(Program *program, const Loop *loop, Node *call, Provisos provisos) {
   Journal *journal = program->journal;
+  const Node *strided = provisos.strided;
   Note note = {.kind = FINDING_VECTORIZED,
                .position = loop_position(journal, loop),
                .message = strided ? ", if the elements are adjacent" : "",
                .kernel = call->function->id};
+  if (provisos.overlapping && !strided)
+    note.message = SAY(journal, ", unless %s uses an element within %d trips of a store to it",
+                       node_text(journal, provisos.overlapping, note.position), KERNEL_TRIPS_MIN);
   // A library's stride is mostly 1, while a user who multiplies by one hardly expects that.
   if (strided && is_users(loop_origin(journal, loop)->position))
     note = missed_note(
@@ -118,38 +122,22 @@ void note_kernel(Program *program, const Loop *loop, Node *call, const Node *str
   pin_note(journal, note, NODES(call));
 }
 
-static const Node *checked_access(const Loop *loop) {
-  FOR_EACH (block, loop->blocks)
-    FOR_EACH (node, block->body)
-      if (is_indexed_access(node) && !(node->proven & PROVEN_IN_RANGE)) return node;
-  return NULL;
-}
-
-// A call, an effect or a conditional also keeps the checks in a loop, and it is on those that the
-// pass stumbles first.
+// A call or an effect also keeps the checks in a loop, and it is on those that the pass stumbles
+// first.
 static Obstacle root_cause(const Loop *loop, Obstacle obstacle) {
   FOR_EACH (block, loop->blocks) {
     if (block->is_cold) continue;
     FOR_EACH (node, block->body)
       if (changes_state(node) && !is_indexed_access(node)) return (Obstacle){node, "has an effect"};
     if (block->exit->op == OP_CALL) return (Obstacle){block->exit, "is a call"};
-    size_t ways = 0;
-    FOR_EACH (target, block->targets) ways += loop_contains(loop, target) && !target->is_cold;
-    if (ways > 1) return (Obstacle){block->exit, "is a conditional"};
   }
   return obstacle;
 }
 
 void note_no_kernel(Program *program, const Loop *loop, Obstacle obstacle, bool is_close) {
   Journal *journal = program->journal;
-  if (!obstacle.node || loop->inner.count || loop->head->is_cold ||
-      !sweeps_array(program->arena, loop, loop, !is_close))
-    return;
-  const Node *checked = checked_access(loop);
-  if (checked)
-    obstacle = (Obstacle){checked, "has a bounds check that cannot be made once, before the loop"};
-  Note note = missed_note(journal, FINDING_VECTORIZED, loop_position(journal, loop),
-                          "this loop is not vectorized", root_cause(loop, obstacle));
-  note.is_secondary = checked != NULL;
-  pin_miss(journal, loop, note);
+  if (obstacle.node && sweeps_array(program->arena, loop, loop, !is_close))
+    pin_miss(journal, loop,
+             missed_note(journal, FINDING_VECTORIZED, loop_position(journal, loop),
+                         "this loop is not vectorized", root_cause(loop, obstacle)));
 }

@@ -35,7 +35,6 @@ static inline bool is_indexed_access(const Node *node) { return has_flag(node, I
 
 static inline bool sees_identity(const Node *node) { return has_flag(node, SEES_IDENTITY); }
 static inline bool is_speculable(const Node *node) { return has_flag(node, SPECULABLE); }
-static inline bool has_vector_form(const Node *node) { return has_flag(node, VECTORIZES); }
 
 // Whether the objects that it is given are all out of its hands once it has returned.
 static inline bool only_borrows(const Node *node) { return has_flag(node, BORROWS); }
