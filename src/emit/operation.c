@@ -149,16 +149,20 @@ static void print_sequence(Writer *writer, const Node *node, const char *kind, c
     LINE(writer, "slots_at(%s, %s)[%zu] = %s;", name, tag, index, value_text(writer, node, index));
 }
 
-static void print_raw_vector(Writer *writer, const Node *node) {
+// False if the layout must be left to the primitive's body, since an element may be complex.
+static bool print_raw_vector(Writer *writer, const Node *node) {
   const char *name = variable_name(writer, node);
   bool has_words = index_value(node->operands.items[0]->constant) == KIND_WORD_VECTOR;
   Representation stored = has_words ? AS_WORD : AS_DOUBLE;
   Nodes elements = operands_from(node, 1);
+  FOR_EACH (element, elements)
+    if (!has_words && !is_exactly(element->type, KINDS(FLONUM))) return false;
   LINE(writer, "%s = allocate_tagged(HEADER(%s, %zu), %zu, TAG_VECTOR);", name,
        has_words ? "KIND_WORD_VECTOR" : "KIND_DOUBLE_VECTOR", elements.count, elements.count);
   FOR_EACH (element, elements)
     LINE(writer, "((%s *)vector_slots(%s))[%zu] = %s;", c_type(stored), name, element_index,
          operand_text(writer, element, stored));
+  return true;
 }
 
 // The constructors that take any number of fields are written out, so that no array is needed.
@@ -169,7 +173,7 @@ static bool print_constructor(Writer *writer, const Node *node) {
   else if (is_primitive(node, PRIMITIVE_smelt_vector))
     print_sequence(writer, node, "KIND_VECTOR", "TAG_VECTOR");
   else if (is_primitive(node, PRIMITIVE_smelt_raw_vector))
-    print_raw_vector(writer, node);
+    return print_raw_vector(writer, node);
   else if (is_primitive(node, PRIMITIVE_smelt_values) && node->operands.count != 1)
     print_sequence(writer, node, "KIND_VALUES", "TAG_OBJECT");
   else

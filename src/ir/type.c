@@ -14,7 +14,8 @@ Type type_of_constant(value constant) {
 
 unsigned traits_of(Type type) {
   unsigned traits = type.traits;
-  if (!(type.kinds & (KINDS_INTEGER | KINDS(RATIO)))) traits |= TRAIT_EXACT_IS_ZERO;
+  if (!(type.kinds & (KINDS_INTEGER | KINDS(RATIO) | KINDS(COMPLEX))))
+    traits |= TRAIT_EXACT_IS_ZERO;
   if (traits & TRAIT_EXACT_IS_ZERO || !(type.kinds & KINDS_INTEGER) ||
       (traits & TRAIT_NOT_NEGATIVE && !(type.kinds & KINDS(BIGNUM))))
     traits |= TRAIT_WORD;

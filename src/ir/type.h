@@ -12,7 +12,7 @@ typedef enum { HINT_FIXNUM = 1, HINT_FLONUM = 2, HINT_COMPLEX = 4 } Hint;
 typedef enum {
   TRAIT_WORD = 1,          // the exact integers are from 0 to 2^64 - 1
   TRAIT_NOT_NEGATIVE = 2,  // no real number is negative or is -0.0, although one may be a NaN
-  TRAIT_EXACT_IS_ZERO = 4, // the only exact real number is 0
+  TRAIT_EXACT_IS_ZERO = 4, // the only exact number is 0
 } Trait;
 
 typedef struct {

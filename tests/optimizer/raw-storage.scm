@@ -2,7 +2,7 @@
 ;; immediate form, so a box for each trip would take 1.6 MB.
 ; allocates-at-most: 200000
 ; also: clang
-(import (scheme base) (scheme inexact) (support tools))
+(import (scheme base) (scheme inexact) (scheme write) (support tools))
 
 (define-syntax repeat
   (syntax-rules () ((_ body ...) (do ((trip 0 (+ trip 1))) ((= trip 100000)) body ...))))
@@ -37,6 +37,35 @@
 ; expect: 2.5
 ; expect: -0.0
 ; expect: #(1.999999999999673e-95 5.0 -0.0)
+
+;; What is computed from input might be complex. A vector that is given such a number is ordinary
+;; from then on.
+(define (roots step)
+  (let ((all (make-vector 3)) (copy (make-vector 3 0.5)))
+    (repeat (vector-set! all 0 (* 1e-100 (sqrt (* step 1.0)))))
+    (vector-set! all 1 (+ (vector-ref all 0) (vector-ref copy 0)))
+    (vector-copy! copy 1 all 1)
+    (write (vector all copy (vector 1.0 (vector-ref all 0)) (make-vector 1 (vector-ref all 1))))
+    (newline)))
+((opaque roots) 4.0) ; expect: #(#(2.0e-100 0.5 0) #(0.5 0.5 0) #(1.0 2.0e-100) #(0.5))
+; ir in roots has: %raw-vector\?
+(define (fill-roots step)
+  (let ((all (make-vector 3 1e-100)) (others (make-vector 2)))
+    (vector-set! all 1 (sqrt (* step 1.0)))
+    (vector-fill! others (vector-ref all 1) 1)
+    (vector-copy! all 2 others 0 1)
+    (write (list all others (list->vector (vector->list all 1)) (* 2.0 (vector-ref all 0))))
+    (newline)))
+((opaque fill-roots) -4) ; expect: (#(1.0e-100 0.0+2.0i 0) #(0 0.0+2.0i) #(0.0+2.0i 0) 2.0e-100)
+((opaque fill-roots) 4) ; expect: (#(1.0e-100 2.0 0) #(0 2.0) #(2.0 0) 2.0e-100)
+; ir in fill-roots has: %raw-make-ordinary!
+
+;; An empty vector is ordinary, but copying from one leaves the target as it is.
+(define (copy-nothing count)
+  (let ((target (make-vector count 0.5)))
+    (vector-copy! target 0 (if (= count 2) (vector) target) 0 0)
+    (* 2.0 (vector-ref target 1))))
+(run copy-nothing 2) ; expect: 1.0
 
 ;; Near misses: another exact number, a literal, and a vector that `equal?` looks into.
 (define (stay-ordinary count)

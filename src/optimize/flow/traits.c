@@ -85,7 +85,7 @@ static bool is_even_constant(const Node *node) {
              : is_flonum(node->constant) && fmod(flonum_value(node->constant), 2) == 0;
 }
 
-// These two are for real operands.
+// For real operands.
 static bool gives_no_negative(Operands given) {
   bool first = has_trait(given.first, TRAIT_NOT_NEGATIVE);
   bool both = first && has_trait(given.last, TRAIT_NOT_NEGATIVE);
@@ -120,6 +120,25 @@ static bool gives_no_negative(Operands given) {
   }
 }
 
+static bool is_inexact_type(Type type) {
+  return !(type.kinds & KINDS(FIXNUM)) && has_trait(type, TRAIT_EXACT_IS_ZERO);
+}
+
+static bool gives_inexact(Operands given) {
+  const Primitive *primitive = given.node->primitive;
+  switch (primitive->id) {
+  case PRIMITIVE_smelt_inexact: return true;
+  case PRIMITIVE_smelt_exact: return false;
+  case PRIMITIVE_smelt_add:
+  case PRIMITIVE_smelt_subtract:
+  case PRIMITIVE_smelt_multiply:
+  case PRIMITIVE_smelt_divide:
+  case PRIMITIVE_smelt_expt: return is_inexact_type(given.first) || is_inexact_type(given.last);
+  default:
+    return primitive->on_flonums && primitive->argument_count == 1 && is_inexact_type(given.first);
+  }
+}
+
 static bool is_zero_if_exact(Operands given) {
   bool first = has_trait(given.first, TRAIT_EXACT_IS_ZERO);
   bool last = has_trait(given.last, TRAIT_EXACT_IS_ZERO);
@@ -145,12 +164,12 @@ Type add_traits(const Node *node, Type first, Type last, Type result) {
   Operands given = {node, LAST(node->operands), first, last};
   if (!(result.kinds & KINDS_REAL)) return result;
   result = add_word_trait(given, result);
-  if ((first.kinds | last.kinds) & KINDS(COMPLEX)) return result;
-  if (is_zero_if_exact(given)) {
+  if (gives_inexact(given)) result.kinds &= KINDS(FLONUM) | KINDS(COMPLEX);
+  if (gives_inexact(given) || is_zero_if_exact(given)) {
     result.traits |= TRAIT_EXACT_IS_ZERO;
     result.kinds &= ~(KINDS(BIGNUM) | KINDS(RATIO));
   }
-  if (gives_no_negative(given)) {
+  if (!((first.kinds | last.kinds) & KINDS(COMPLEX)) && gives_no_negative(given)) {
     result.traits |= TRAIT_NOT_NEGATIVE;
     result.kinds &= ~KINDS(COMPLEX);
   }

@@ -196,6 +196,12 @@ static Abstract primitive_result(Flow *flow, const Node *node) {
     last.type.kinds &= ~KINDS_FALSE;
     flow_into(spaces, &first, last);
     return first;
+  case PRIMITIVE_fixnum_shift_fits: {
+    const Node *count = node->operands.items[1];
+    bool goes_right = count->op == OP_CONSTANT && is_fixnum(count->constant) &&
+                      fixnum_value(count->constant) <= 0;
+    return from_answer(goes_right ? ANSWER_YES : ANSWER_MAYBE);
+  }
   case PRIMITIVE_flonum_is_not_negative:
     return from_answer(has_trait(first.type, TRAIT_NOT_NEGATIVE) ? ANSWER_YES : ANSWER_MAYBE);
   case PRIMITIVE_char_digit_value: return plain(KINDS(FIXNUM) | KINDS_FALSE);

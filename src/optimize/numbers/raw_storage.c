@@ -66,25 +66,32 @@ static void settle_doubts(RawStorage *storage, Node *node) {
   }
   FOR_EACH (used, node->operands)
     if (map_get(&storage->doubtful, used) && !takes_double(node, used_index))
-      set_operand(node, used_index, true_value(storage, node->block, node->origin, used));
+      set_operand(node, used_index, true_value(storage, storage->block, node->origin, used));
 }
 
 // A value is defined before its uses in the order of the blocks, so each read is seen first.
 static void rewrite_block(RawStorage *storage, Block *block) {
   Nodes body = block->body;
+  Node *exit = block->exit;
+  Blocks targets = block->targets;
   block->body = NO_NODES;
+  storage->block = block;
   FOR_EACH (node, body) {
+    node->block = storage->block;
     // Closures that may refer to one another stay together, after whatever is appended for them.
     for (size_t index = node_index; index < body.count && body.items[index]->op == OP_CLOSURE;
          index++)
       settle_doubts(storage, body.items[index]);
-    if (rewrite_record_operation(storage, node)) continue;
-    rewrite_vector_operation(storage, node);
+    if (rewrite_record_operation(storage, node) || rewrite_vector_operation(storage, node))
+      continue;
     rewrite_variable_operation(storage, node);
     if (!is_primitive(node, PRIMITIVE_smelt_raw_vector)) settle_doubts(storage, node);
-    place_node(storage->program, block, node);
+    place_node(storage->program, storage->block, node);
   }
-  settle_doubts(storage, block->exit);
+  exit->block = storage->block;
+  storage->block->exit = exit;
+  storage->block->targets = targets;
+  settle_doubts(storage, exit);
 }
 
 // Many programs have no such place, and need not pay for a flow analysis.

@@ -7,6 +7,7 @@
 typedef struct {
   Program *program;
   Flow *flow;
+  Block *block; // where the operation that is being rewritten is to go
   Map ordinary; // the spaces whose vectors must hold values
   Map cells;    // from a global to the constant that holds it
   Map doubtful; // from a read to its DoubtfulRead
@@ -15,7 +16,8 @@ typedef struct {
 // A read that now gives a double, although the value that it stands for may be something else.
 typedef struct {
   Type type;  // of that value
-  Node *rare; // what a guessed field has in place of the double; NULL if the double may be a blank
+  Node *rare; // what the place has in place of the double, or else UNDEFINED; NULL if the double
+              // may be a blank
 } DoubtfulRead;
 
 // Makes the read give a bare number, by this primitive.
@@ -30,13 +32,14 @@ Node *true_value(RawStorage *storage, Block *block, const Origin *origin, Node *
 // every operation, which has not yet been put back in its block, and may append others before it.
 
 void choose_raw_vectors(RawStorage *storage);
-void rewrite_vector_operation(RawStorage *storage, Node *node);
+// This tells whether it has put the operation back itself.
+bool rewrite_vector_operation(RawStorage *storage, Node *node);
 
 void choose_raw_globals(RawStorage *storage);
 void rewrite_variable_operation(RawStorage *storage, Node *node);
 
 void choose_raw_fields(RawStorage *storage);
-// This one puts the operation back itself, and tells whether it was one of its own.
+// So does this.
 bool rewrite_record_operation(RawStorage *storage, Node *node);
 
 // raw_vectors.c. Makes an operation give a raw vector of its operands.

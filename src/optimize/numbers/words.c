@@ -20,6 +20,7 @@
 
 // Every guard may have to work out a whole chain of partial results again, so those are kept short.
 enum { ALL_BITS = WORD_BITS + 1, CHAIN_MAX = 24, SHIFT_MAX = 2 * WORD_BITS, ROUNDS_MAX = 16 };
+enum { REMAINDER_BITS_MIN = 16 };
 
 typedef enum {
   ROLE_NONE,
@@ -146,8 +147,10 @@ static void choose_role(Plan *plan, const Node *node, const Guess *guess) {
     size_t masked = bits_of_word(first) < bits_of_word(last);
     unsigned bits = bits_of_word(masked ? first : last);
     if (bits < ALL_BITS) become_mask(plan, masked, bits);
-  } else if (plan->form.on_words == PRIMITIVE_word_remainder && power_of_two_bits(last) >= 0) {
-    become_mask(plan, 0, (unsigned)power_of_two_bits(last));
+  } else if (plan->form.on_words == PRIMITIVE_word_remainder) {
+    // A `remainder` by a small number is often of a negative one, which would fail its guard.
+    int least = is_primitive(node, PRIMITIVE_smelt_remainder) ? REMAINDER_BITS_MIN : 0;
+    if (power_of_two_bits(last) >= least) become_mask(plan, 0, (unsigned)power_of_two_bits(last));
   }
 }
 
@@ -267,9 +270,11 @@ static bool gives_low_bits_only(const Planning *planning, const Node *node) {
         (plan->is_on_words && word_test(planning, node, used_index) != TYPE_U64))
       return true;
   if (plan->is_on_words) return role == ROLE_RING || role == ROLE_VARIABLE_SHIFT;
-  // A sum of fixnums seldom overflows, so its usual guard will do.
-  return role != ROLE_RIGHT_SHIFT && plan->demand <= NATURAL_FIXNUM_BITS &&
-         (is_shift(node) || is_primitive(node, PRIMITIVE_smelt_multiply));
+  // Tests of the operands' signs would cost more than the test for a sum's overflow.
+  bool seldom_overflows = plan->form.on_words == PRIMITIVE_word_not ||
+                          (plan->needs_sign && plan->form.on_words == PRIMITIVE_word_add);
+  return (role == ROLE_RING || role == ROLE_VARIABLE_SHIFT) &&
+         plan->demand <= NATURAL_FIXNUM_BITS && !seldom_overflows;
 }
 
 static void plan_operation(Planning *planning, const Node *node) {

@@ -2,11 +2,14 @@
 //
 // Such a vector has the tag and the length of any other, so `vector?`, `vector-length` and the
 // bounds check need not know. Only the kind in its header differs. The procedures of vector.h
-// that copy, fill or list a range go by that kind, and copy only between vectors of one kind.
+// that copy, fill or list a range go by that kind.
 //
 // An element of a vector of doubles may be blank, which stands for the exact 0 that `make-vector`
 // fills with. A blank is a NaN that no arithmetic makes. Only C could, so a program that calls C
 // has no blanks.
+//
+// A vector of doubles that is to hold a complex number becomes an ordinary vector, in place and for
+// good. Where that can happen, compiled code tests the layout before each access.
 #ifndef SMELT_RUNTIME_DATA_RAW_VECTOR_H
 #define SMELT_RUNTIME_DATA_RAW_VECTOR_H
 
@@ -14,8 +17,17 @@
 #include "runtime/numbers/word.h"
 
 INLINE bool is_raw_vector(value vector) {
-  return header_kind(vector_header(vector)) != KIND_VECTOR;
+  return (uint8_t)vector_header(vector) != KIND_BYTE(KIND_VECTOR);
 }
+
+// It does nothing to any other object, and fails only for want of memory.
+value smelt_make_ordinary(value object);
+
+// An element of such an ordinary vector in two parts, like those of a guessed field (raw_fields.h).
+INLINE double double_or_zero(value element) {
+  return is_flonum(element) ? flonum_value(element) : 0;
+}
+INLINE value unless_flonum(value element) { return is_flonum(element) ? UNDEFINED : element; }
 
 INLINE double vector_ref_double(value vector, value index) {
   return *(double *)vector_slot(vector, index);
@@ -56,7 +68,8 @@ value smelt_raw_element(value vector, size_t index);
 // What a raw vector of this kind holds for the element. The result only looks like a value.
 value smelt_raw_slot(Kind kind, value element);
 
-// These take the kind as a fixnum. For `smelt_raw_vector` it is the first argument.
+// These take the kind as a fixnum, which for `smelt_raw_vector` is the first argument. They make an
+// ordinary vector if an element is complex.
 value smelt_raw_vector(size_t count, const value *arguments);
 value smelt_make_raw_vector(value length, value fill, value kind);
 value smelt_list_to_raw_vector(value list, value kind);

@@ -62,7 +62,7 @@ value smelt_make_vector(value length, value fill) {
 }
 
 value smelt_make_raw_vector(value length, value fill, value kind) {
-  return make_vector((Kind)index_value(kind), length, fill);
+  return make_vector(is_complex(fill) ? KIND_VECTOR : (Kind)index_value(kind), length, fill);
 }
 
 INLINE value list_to_vector(Kind kind, value list) {
@@ -78,7 +78,9 @@ INLINE value list_to_vector(Kind kind, value list) {
 value smelt_list_to_vector(value list) { return list_to_vector(KIND_VECTOR, list); }
 
 value smelt_list_to_raw_vector(value list, value kind) {
-  return list_to_vector((Kind)index_value(kind), list);
+  bool is_raw = smelt_proper_length(list) >= 0;
+  for (value rest = list; is_raw && rest != NIL; rest = cdr(rest)) is_raw = !is_complex(car(rest));
+  return list_to_vector(is_raw ? (Kind)index_value(kind) : KIND_VECTOR, list);
 }
 
 value smelt_reversed_list_to_vector(value list) {
@@ -119,6 +121,10 @@ value smelt_vector_copy_into(value target, value at, value source, value start, 
   if (!check_range("vector-copy!", start, end, vector_count(source)) ||
       !check_range("vector-copy!", at, make_index(index_value(at) + count), vector_count(target)))
     return FAILED;
+  // An empty vector is ordinary, whatever the layout of those that it meets.
+  if (count > 0 && vector_kind(target) != vector_kind(source) &&
+      (smelt_make_ordinary(target) == FAILED || smelt_make_ordinary(source) == FAILED))
+    return FAILED;
   memmove(vector_slot(target, at), vector_slot(source, start), count * sizeof(value));
   if (!is_raw_vector(target)) smelt_remember_slots(vector_slot(target, at), count);
   return UNSPECIFIED;
@@ -126,6 +132,9 @@ value smelt_vector_copy_into(value target, value at, value source, value start, 
 
 value smelt_vector_fill(value vector, value fill, value start, value end) {
   if (!check_range("vector-fill!", start, end, vector_count(vector))) return FAILED;
+  if (is_raw_vector(vector) && is_complex(fill) && smelt_make_ordinary(vector) == FAILED)
+    return FAILED;
+  if (start == end) return UNSPECIFIED;
   fill_slots(vector_slot(vector, start), span(start, end),
              stored_element(vector_kind(vector), fill));
   if (is_pointer(fill) && !is_raw_vector(vector))
