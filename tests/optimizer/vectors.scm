@@ -51,6 +51,16 @@
 ; ir in checksum has: call-direct kernel
 ; c has: uint16_t part0 = 0;\s+uint8_t part1 = 0;
 
+(define total 0)
+(define seen 0)
+(define (add-to-total! v)
+  (vector-for-each (lambda (x) (set! seen (+ seen 1)) (when (> x 0) (set! total (+ total x)))) v)
+  (list total seen))
+(run add-to-total! (waves-with 0 7)) ; expect: (126232 10000)
+(run add-to-total! (waves-with 6000 largest-fixnum)) ; expect: (1152921504607099432 20000)
+(run add-to-total! (waves-with 0 7)) ; expect: (1152921504607225664 30000)
+; ir in add-to-total! has: call-direct kernel
+
 ;; A check counts only in the trips that come to it.
 (define (sum-of-present v)
   (vector-fold (lambda (total x) (if x (+ total x) total)) 0 v))

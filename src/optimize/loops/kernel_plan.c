@@ -77,17 +77,35 @@ static bool confirm_pace(LoopVariable *variable) {
   return false;
 }
 
+// No trip that a kernel does can fail or make a call, so it may keep a global to itself meanwhile.
+static LoopVariables list_variables(Program *program, const Loop *loop) {
+  LoopVariables variables = {0};
+  FOR_EACH (parameter, loop->head->parameters)
+    PUSH(program->arena, variables, (LoopVariable){.node = parameter});
+  FOR_EACH (block, loop->blocks)
+    FOR_EACH (node, block->is_cold ? NO_NODES : block->body) {
+      bool is_new = node->op == OP_LOAD || node->op == OP_STORE;
+      FOR_EACH (variable, variables) is_new &= variable.node->global != node->global;
+      if (!is_new) continue;
+      Node *load = new_node(program, OP_LOAD, node->origin);
+      load->global = node->global;
+      load->type = ANY_TYPE;
+      load->is_early = true;
+      PUSH(program->arena, variables, (LoopVariable){.node = load});
+    }
+  return variables;
+}
+
 // Takes every variable to be fixed at first, and tries again until the trip agrees.
 static bool find_paces(Extraction *extraction) {
   Program *program = extraction->program;
-  size_t count = extraction->loop->head->parameters.count;
-  extraction->variables = NEW_ARRAY(program->arena, LoopVariable, count);
+  extraction->variables = list_variables(program, extraction->loop);
   for (bool are_confirmed = false; !are_confirmed;) {
     extraction->builder = (Builder){program, .kernel = NEW(program->arena, Kernel)};
     if (!flatten_trip(&extraction->builder, extraction->loop, extraction->variables)) return false;
     are_confirmed = true;
-    for (size_t place = 0; place < count; place++)
-      are_confirmed &= confirm_pace(&extraction->variables[place]);
+    for (size_t place = 0; place < extraction->variables.count; place++)
+      are_confirmed &= confirm_pace(&extraction->variables.items[place]);
   }
   return true;
 }
@@ -106,8 +124,8 @@ Places places_of_results(const Extraction *extraction) {
   Places places = {0};
   PUSH(arena, places, extraction->counter_place);
   for (Pace pace = PACE_LINEAR; pace <= PACE_VARYING; pace++)
-    for (size_t place = 0; place < extraction->loop->head->parameters.count; place++)
-      if (extraction->variables[place].pace == pace && place != extraction->counter_place)
+    for (size_t place = 0; place < extraction->variables.count; place++)
+      if (extraction->variables.items[place].pace == pace && place != extraction->counter_place)
         PUSH(arena, places, place);
   return places;
 }
@@ -172,7 +190,7 @@ bool plan_kernel(Extraction *extraction) {
   if (places.count > RESULTS_MAX)
     return give_up(&builder->obstacle, extraction->test, "is in a loop with too many variables");
   FOR_EACH (place, places) {
-    const LoopVariable *variable = &extraction->variables[place];
+    const LoopVariable *variable = &extraction->variables.items[place];
     if (variable->pace != PACE_LINEAR) continue;
     PUSH(extraction->program->arena, kernel->stepped, variable->before);
     confine(builder, variable->after, integer_lane(builder, FIXNUM_MIN),
@@ -180,7 +198,7 @@ bool plan_kernel(Extraction *extraction) {
   }
   kernel->bound = in_form(builder, given_lane(builder, extraction->bound), FORM_INTEGER);
   kernel->reaches_bound = extraction->relation == IS_AT_MOST || extraction->relation == IS_AT_LEAST;
-  if (!find_reductions(builder, extraction->variables, extraction->loop->head->parameters.count) ||
+  if (!find_reductions(builder, extraction->variables) ||
       !check_cells(builder, &extraction->provisos) || !choose_ranges(builder))
     return false;
   return is_worthwhile(extraction);

@@ -22,7 +22,7 @@ typedef struct {
   Relation relation;   // of the counter to the bound, while the loop goes on
   size_t counter_place;
   Node *bound;
-  LoopVariable *variables;
+  LoopVariables variables;
   Builder builder;
   Provisos provisos;
   bool has_trip; // every operation has gone into the kernel
@@ -36,7 +36,7 @@ typedef ARRAY(size_t) Places;
 Places places_of_results(const Extraction *extraction);
 
 static inline int64_t direction(const Extraction *extraction) {
-  return extraction->variables[extraction->counter_place].step;
+  return extraction->variables.items[extraction->counter_place].step;
 }
 
 static inline int64_t fewest_trips(const Kernel *kernel) {

@@ -110,12 +110,19 @@ static Node *run_kernel(Extraction *extraction, Block *block, Nodes variables) {
   variables = copy_nodes(program, variables);
   Places places = places_of_results(extraction);
   const Reduction *reduction = extraction->builder.kernel->reductions.items;
+  FOR_EACH (variable, extraction->variables)
+    if (variable.node->op == OP_LOAD) place_node(program, block, variable.node);
   FOR_EACH (place, places) {
-    Node *before = variables.items[place];
-    Node *result = variables.items[place] = add_parameter(program, after, before->name);
+    Node *before = extraction->variables.items[place].node;
+    Node *result = add_parameter(program, after, before->name);
+    if (before->op == OP_LOAD)
+      append_node(program, after, OP_STORE, extraction->origin, NODES(result))->global =
+          before->global;
+    else
+      variables.items[place] = result;
     result->representation = before->representation;
     result->type = before->type;
-    if (extraction->variables[place].pace != PACE_VARYING) continue;
+    if (extraction->variables.items[place].pace != PACE_VARYING) continue;
     bool is_least = reduction++->id == PRIMITIVE_fixnum_min;
     if (before->representation == AS_DOUBLE)
       variables.items[place] =

@@ -177,8 +177,9 @@ Lane *in_form(Builder *builder, Lane *lane, Form form) {
     return lane->form == FORM_WORD
                ? negation(builder, has_bits(builder, lane, -1, (int64_t)bits_of(FALSE)))
                : constant_lane(builder, TRUE);
-  return lane->form == FORM_WORD ? from_word(builder, lane, form)
-                                 : refuse(builder, "is given a value of the wrong type");
+  return lane->form == FORM_WORD
+             ? from_word(builder, lane, form)
+             : refuse(builder, "is given a value of another type than a kernel takes it for");
 }
 
 // Choices.

@@ -128,7 +128,8 @@ static Obstacle root_cause(const Loop *loop, Obstacle obstacle) {
   FOR_EACH (block, loop->blocks) {
     if (block->is_cold) continue;
     FOR_EACH (node, block->body)
-      if (changes_state(node) && !is_indexed_access(node)) return (Obstacle){node, "has an effect"};
+      if (changes_state(node) && !is_indexed_access(node) && node->op != OP_STORE)
+        return (Obstacle){node, "has an effect"};
     if (block->exit->op == OP_CALL) return (Obstacle){block->exit, "is a call"};
   }
   return obstacle;

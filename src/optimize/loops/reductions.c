@@ -128,17 +128,16 @@ static bool carries_value(Builder *builder, const Lane *lane) {
                      : "carries a value from one trip to the next");
 }
 
-bool find_reductions(Builder *builder, const LoopVariable *variables, size_t count) {
+bool find_reductions(Builder *builder, LoopVariables variables) {
   Kernel *kernel = builder->kernel;
   Arena *arena = builder->program->arena;
   Lanes lanes = kernel->lanes;
   bool *is_explained = NEW_ARRAY(arena, bool, lanes.count);
-  for (size_t index = 0; index < count; index++) {
-    if (variables[index].pace != PACE_VARYING) continue;
-    Search search = {builder,
-                     {.carried = variables[index].before, .mask = -1},
-                     NEW_ARRAY(arena, Lane *, lanes.count)};
-    Lane *after = variables[index].after;
+  FOR_EACH (variable, variables) {
+    if (variable.pace != PACE_VARYING) continue;
+    Search search = {
+        builder, {.carried = variable.before, .mask = -1}, NEW_ARRAY(arena, Lane *, lanes.count)};
+    Lane *after = variable.after;
     builder->source = after->source;
     Lane *term = term_of(&search, without_mask(after, &search.reduction.mask));
     if (!term || !search.reduction.id) return carries_value(builder, after);

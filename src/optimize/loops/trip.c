@@ -13,11 +13,13 @@ typedef struct {
   Lane *when;
   Lane **tests; // by target: whether it is taken, if no earlier one is
   Memory memory;
+  Lane **globals; // by the place of the variable: what each one holds
 } Visit;
 
 typedef struct {
   Builder *builder;
   const Loop *loop;
+  LoopVariables variables;
   Arena arena;
   Map lanes;  // by node
   Map visits; // by block, for those that the fast path reaches
@@ -39,7 +41,7 @@ static void enter(Trip *trip, const Block *block) {
 
 // Something that is wanted on arrival at a block, and depends on the way there.
 typedef struct {
-  enum { WHETHER_IT_ARRIVES, PARAMETER, CELL } what;
+  enum { WHETHER_IT_ARRIVES, PARAMETER, CELL, GLOBAL } what;
   const Block *join;
   size_t index;
   Map answers; // by block
@@ -48,8 +50,10 @@ typedef struct {
 static Lane *answer_on_edge(Trip *trip, const Question *question, const Block *from) {
   Builder *builder = trip->builder;
   if (question->what == WHETHER_IT_ARRIVES) return constant_lane(builder, TRUE);
+  const Visit *visit = map_get(&trip->visits, from);
+  if (question->what == GLOBAL) return visit->globals[question->index];
   if (question->what == CELL) {
-    Lane *stored = ((Visit *)map_get(&trip->visits, from))->memory.stored[question->index];
+    Lane *stored = visit->memory.stored[question->index];
     return stored ? stored : builder->kernel->cells.items[question->index]->before;
   }
   Builder saved = *builder;
@@ -115,10 +119,17 @@ static bool works_on_bare_words(const Primitive *primitive) {
   return primitive->result == TYPE_WORD;
 }
 
-static Lane *translate_node(Trip *trip, Node *node, Memory *memory) {
+static Lane *use_global(Trip *trip, Node *node, Visit *visit) {
+  size_t place = 0;
+  while (trip->variables.items[place].node->global != node->global) place++;
+  if (node->op == OP_STORE) visit->globals[place] = lane_of(trip, node->operands.items[0]);
+  return visit->globals[place];
+}
+
+static Lane *translate_node(Trip *trip, Node *node, Visit *visit) {
   Builder *builder = trip->builder;
   builder->source = node;
-  if (node->op == OP_LOAD) return refuse(builder, "is read again on each trip");
+  if (node->op == OP_LOAD || node->op == OP_STORE) return use_global(trip, node, visit);
   if (changes_state(node) && !is_indexed_access(node)) return refuse(builder, "has an effect");
   // Nothing in a kernel may box its result, as all would if representations had not been chosen.
   if (node->op != OP_PRIMITIVE || node->operands.count > LANE_OPERANDS_MAX || node->is_spread ||
@@ -126,7 +137,7 @@ static Lane *translate_node(Trip *trip, Node *node, Memory *memory) {
     return refuse(builder, "has no vector instruction");
   Lane *operands[LANE_OPERANDS_MAX] = {0};
   FOR_EACH (used, node->operands) operands[used_index] = lane_of(trip, used);
-  if (is_indexed_access(node)) return translate_access(builder, node, operands, memory);
+  if (is_indexed_access(node)) return translate_access(builder, node, operands, &visit->memory);
   if (form_guarded_by(trip, node) == FORM_WORD)
     return translate_operation(builder, node->primitive, operands);
   in_form(builder, operands[0], form_guarded_by(trip, node));
@@ -172,14 +183,16 @@ static bool arrive(Trip *trip, const Block *block, Visit *visit) {
   map_put(&trip->arena, &trip->visits, block, visit);
   enter(trip, block);
   visit->memory = memory_on_arrival(trip, block);
+  for (size_t place = trip->loop->head->parameters.count; place < trip->variables.count; place++)
+    visit->globals[place] = ask(trip, (Question){GLOBAL, block, .index = place});
   FOR_EACH (parameter, block->parameters)
     map_put(&trip->arena, &trip->lanes, parameter,
             ask(trip, (Question){PARAMETER, block, .index = parameter_index}));
   return true;
 }
 
-static Lane *lane_at_start(Builder *builder, Node *parameter, const LoopVariable *variable) {
-  Lane *start = given_lane(builder, parameter);
+static Lane *lane_at_start(Builder *builder, const LoopVariable *variable) {
+  Lane *start = given_lane(builder, variable->node);
   if (variable->pace == PACE_FIXED) return start;
   if (start->form == FORM_WORD) start = in_form(builder, start, FORM_INTEGER);
   if (variable->pace == PACE_VARYING)
@@ -188,50 +201,52 @@ static Lane *lane_at_start(Builder *builder, Node *parameter, const LoopVariable
   return linear_lane(builder, start, integer_lane(builder, variable->step));
 }
 
-static void translate_blocks(Trip *trip, LoopVariable *variables) {
+static void translate_blocks(Trip *trip) {
   Builder *builder = trip->builder;
   const Block *head = trip->loop->head;
   FOR_EACH (block, trip->loop->blocks) {
     Visit *visit = NEW(&trip->arena, Visit);
+    visit->globals = NEW_ARRAY(&trip->arena, Lane *, trip->variables.count);
     if (block == head) {
       visit->when = constant_lane(builder, TRUE);
       map_put(&trip->arena, &trip->visits, head, visit);
       enter(trip, head);
-      FOR_EACH (parameter, head->parameters) {
-        LoopVariable *variable = &variables[parameter_index];
-        variable->before = lane_at_start(builder, parameter, variable);
-        map_put(&trip->arena, &trip->lanes, parameter, variable->before);
+      for (size_t place = 0; place < trip->variables.count; place++) {
+        LoopVariable *variable = &trip->variables.items[place];
+        visit->globals[place] = variable->before = lane_at_start(builder, variable);
+        map_put(&trip->arena, &trip->lanes, variable->node, variable->before);
       }
     } else if (block->is_cold || !arrive(trip, block, visit)) {
       continue;
     }
     FOR_EACH (node, block->body)
       if (!builder->obstacle.node && node != head->exit->operands.items[0])
-        map_put(&trip->arena, &trip->lanes, node, translate_node(trip, node, &visit->memory));
+        map_put(&trip->arena, &trip->lanes, node, translate_node(trip, node, visit));
     if (block != head && !builder->obstacle.node) translate_exit(trip, block, visit);
     if (builder->obstacle.node) return;
   }
 }
 
-static void come_round(Trip *trip, LoopVariable *variables) {
+static void come_round(Trip *trip) {
   Builder *builder = trip->builder;
   const Block *head = trip->loop->head;
   enter(trip, head);
   builder->source = head->exit;
-  for (size_t place = 0; place < head->parameters.count; place++) {
-    Lane *after = ask(trip, (Question){PARAMETER, head, .index = place});
-    variables[place].after = after ? after : refuse(builder, "has no fast path");
+  for (size_t place = 0; place < trip->variables.count; place++) {
+    Lane *after = ask(trip, (Question){place < head->parameters.count ? PARAMETER : GLOBAL, head,
+                                       .index = place});
+    trip->variables.items[place].after = after ? after : refuse(builder, "has no fast path");
   }
   if (builder->obstacle.node) return;
   Memory memory = memory_on_arrival(trip, head);
   FOR_EACH (cell, builder->kernel->cells) cell->after = memory.stored[cell_index];
 }
 
-bool flatten_trip(Builder *builder, const Loop *loop, LoopVariable *variables) {
-  Trip trip = {.builder = builder, .loop = loop};
+bool flatten_trip(Builder *builder, const Loop *loop, LoopVariables variables) {
+  Trip trip = {builder, loop, .variables = variables};
   builder->source = loop->head->exit;
-  translate_blocks(&trip, variables);
-  if (!builder->obstacle.node) come_round(&trip, variables);
+  translate_blocks(&trip);
+  if (!builder->obstacle.node) come_round(&trip);
   arena_free(&trip.arena);
   return !builder->obstacle.node;
 }

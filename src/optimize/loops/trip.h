@@ -6,15 +6,17 @@
 
 // How a trip changes one of the loop's variables.
 typedef struct {
+  Node *node; // a parameter of the loop's head, or a load of a global that is in no block yet
   Pace pace;
   int64_t step; // if it is linear
   Lane *before, *after;
 } LoopVariable;
+// The parameters come first.
+typedef ARRAY(LoopVariable) LoopVariables;
 
-// Fills in the lanes of `variables`, which has one for each parameter of the head, on the
-// assumption that they have the paces given. The head ends with the test of the counter, which is
-// left out. False if there is an obstacle.
-bool flatten_trip(Builder *builder, const Loop *loop, LoopVariable *variables);
+// Fills in the lanes of the variables, on the assumption that they have the paces given. The head
+// ends with the test of the counter, which is left out. False if there is an obstacle.
+bool flatten_trip(Builder *builder, const Loop *loop, LoopVariables variables);
 
 // cells.c: loads and stores.
 
@@ -35,7 +37,7 @@ typedef struct {
 bool check_cells(Builder *builder, Provisos *provisos);
 
 // reductions.c: makes a reduction of each variable that is varying. False if there is an obstacle.
-bool find_reductions(Builder *builder, const LoopVariable *variables, size_t count);
+bool find_reductions(Builder *builder, LoopVariables variables);
 
 // lane_ranges.c: gives each lane its range and its width. False if there is an obstacle.
 bool choose_ranges(Builder *builder);
