@@ -31,7 +31,7 @@ typedef struct {
 } Printer;
 
 static void print_decline(Writer *writer, const char *condition) {
-  LINE(writer, "if (%s) goto decline;", condition);
+  LINE(writer, "if (HARDLY_EVER(%s)) goto decline;", condition);
 }
 
 // Checks in the lanes.

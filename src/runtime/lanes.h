@@ -38,6 +38,10 @@ enum {
   KERNEL_TERM_BITS = 46,
 };
 
+// GCC multiplies the odds of the tests before a loop, and does not vectorize one that then seems
+// cold. After a few dozen tests, the odds of `UNLIKELY` would be too short.
+#define HARDLY_EVER(condition) __builtin_expect_with_probability(!!(condition), 0, 0.9999)
+
 INLINE int64_t fewer(int64_t left, int64_t right) { return left < right ? left : right; }
 
 INLINE int64_t shorter_stretch(int64_t trips) {
@@ -46,7 +50,7 @@ INLINE int64_t shorter_stretch(int64_t trips) {
 
 // For how many of the trips `base + step * trip` stays from `low` to `high`.
 INLINE int64_t trips_within(int64_t trips, int64_t base, int64_t step, int64_t low, int64_t high) {
-  if (base < low || base > high) return 0;
+  if (HARDLY_EVER(base < low) || HARDLY_EVER(base > high)) return 0;
   return step ? fewer(trips, ((step > 0 ? high : low) - base) / step + 1) : trips;
 }
 

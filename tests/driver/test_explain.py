@@ -139,6 +139,17 @@ class Nests(Explaining):
         self.assert_finds("(do ((i", "missed", "uses an element that a recent trip has stored")
         self.assert_lacks(": vectorized:")
 
+    def test_many_arrays(self) -> None:
+        names = [f"v{number}" for number in range(20)]
+        terms = " ".join(f"(f64vector-ref {name} (+ i at{name}))" for name in names)
+        self.explain(
+            "(import (scheme base) (scheme read) (scheme write) (srfi 4))"
+            + "".join(f"(define {name} (read)) (define at{name} (read))" for name in names)
+            + f"""(do ((i 0 (+ i 1))) ((>= i (f64vector-length v0)) (write v0))
+                    (f64vector-set! v0 i (+ {terms})))"""
+        )
+        self.assert_finds("(do ((i", "vectorized", "at once")
+
     def test_sums(self) -> None:
         source = """(import (scheme base) (scheme read) (scheme write) (srfi 4))
             (define v (read))

@@ -43,7 +43,7 @@ static size_t find_cell(Builder *builder, const Node *access, Lane *array, Lane 
   describe_element(cell);
   Lane *length = apply(builder, length_primitive(array_type(cell)), array, NULL);
   confine(builder, index, integer_lane(builder, 0),
-          apply(builder, PRIMITIVE_fixnum_subtract, length, integer_lane(builder, 1)));
+          apply(builder, PRIMITIVE_wrapping_subtract, length, integer_lane(builder, 1)));
   cell->before = add_lane(builder, (Lane){LANE_LOAD, cell->form, .cell = cell,
                                           .pace = index->pace ? PACE_VARYING : PACE_FIXED});
   PUSH(builder->program->arena, kernel->cells, cell);

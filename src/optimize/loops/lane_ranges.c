@@ -68,7 +68,6 @@ static Interval bitwise_range(Interval left, Interval right) {
 
 static Interval applied_range(const Lane *lane, Interval left, Interval right) {
   PrimitiveId id = lane->primitive->id;
-  int64_t divisor = right.low;
   switch (id) {
   case PRIMITIVE_fixnum_abs: return between(0, -fewer(left.low, -left.high));
   case PRIMITIVE_fixnum_or:
@@ -77,9 +76,11 @@ static Interval applied_range(const Lane *lane, Interval left, Interval right) {
     if (is_known_integer(lane->operands[1]))
       return between(left.low >> right.low, left.high >> right.low);
     return join_intervals(left, between(0, 0));
-  case PRIMITIVE_fixnum_quotient: return between(left.low / divisor, left.high / divisor);
-  case PRIMITIVE_fixnum_floor_quotient:
+  case PRIMITIVE_fixnum_quotient:
+  case PRIMITIVE_fixnum_floor_quotient: {
+    int64_t divisor = known_integer(lane->operands[1]);
     return between(left.low / divisor - (left.low < 0), left.high / divisor);
+  }
   default: break;
   }
   Interval range =
