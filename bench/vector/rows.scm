@@ -6,9 +6,9 @@
 (import (scheme base) (scheme write) (scheme process-context))
 (include "support/rounds.scm")
 
-(define (sweep! table width step)
+(define (sweep! table height width step)
   (do ((row 1 (+ row 1)))
-      ((= row (quotient (vector-length table) width)))
+      ((= row height))
     (do ((column 0 (+ column 1)))
         ((= column width))
       (vector-set! table (+ (* row width) column)
@@ -17,5 +17,5 @@
 (define table (tabulate make-vector vector-set! (lambda (i) (- (scattered i 2001) 1000))))
 (run-rounds
  (lambda (index)
-   (sweep! table (quotient size 10) index)
+   (sweep! table 10 (quotient size 10) index)
    (vector-ref table index)))

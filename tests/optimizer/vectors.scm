@@ -51,6 +51,13 @@
 ; ir in checksum has: call-direct kernel
 ; c has: uint16_t part0 = 0;\s+uint8_t part1 = 0;
 
+(define (count-bits v) (vector-fold (lambda (total x) (+ total (bit-count x))) 0 v))
+(run count-bits (tabulate make-vector vector-set! (lambda (i) (- largest-fixnum (* i i i i)))))
+; expect: 387501
+(run count-bits (make-vector size largest-fixnum)) ; expect: 600000
+(run count-bits (waves-with 0 7)) ; expect: 26634
+; ir in count-bits has: call-direct kernel
+
 (define total 0)
 (define seen 0)
 (define (add-to-total! v)

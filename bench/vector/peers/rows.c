@@ -1,8 +1,8 @@
 // rows.scm by hand, with no checks.
 #include "rounds.h"
 
-static void sweep(long *cells, long length, long width, long step) {
-  for (long row = 1; row < length / width; row++)
+static void sweep(long *cells, long height, long width, long step) {
+  for (long row = 1; row < height; row++)
     for (long column = 0; column < width; column++)
       cells[row * width + column] = cells[(row - 1) * width + column] + step;
 }
@@ -10,7 +10,7 @@ static void sweep(long *cells, long length, long width, long step) {
 static long *table;
 
 static long work(long index) {
-  sweep(table, size, size / 10, index);
+  sweep(table, 10, size / 10, index);
   return table[index];
 }
 

@@ -61,7 +61,6 @@ static const void *topic_of(const Note *note) {
 
 static bool is_more_telling(const Note *note, const Note *other) {
   if (note->is_missed != other->is_missed) return other->is_missed;
-  if (note->is_secondary != other->is_secondary) return other->is_secondary;
   return !note->is_missed && strlen(note->message) > strlen(other->message);
 }
 

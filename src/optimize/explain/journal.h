@@ -33,7 +33,6 @@ typedef struct {
   Obstacle obstacle;     // if the message was made of one
   bool needs_repetition; // it is of no interest in code that runs once
   bool is_about_stages;  // of a pipeline, as opposed to a list between two of them
-  bool is_secondary;     // a miss in a copy that may be only a fallback
   unsigned kernel;       // as in a Finding
 } Note;
 

@@ -165,6 +165,23 @@ static Lane *is_even(Builder *builder, Lane *integer) {
                        with_constant(builder, PRIMITIVE_fixnum_and, integer, 1), 0);
 }
 
+// Adds neighbouring bits, then pairs of those sums, and so on.
+static Lane *count_bits(Builder *builder, Lane *integer) {
+  enum { COUNT_MASK = 63 };
+  static const int64_t masks[] = {0x555555555555555, 0x333333333333333, 0xF0F0F0F0F0F0F0F};
+  reject_outside(builder, integer, 0, FIXNUM_MAX);
+  for (size_t step = 0; 1 << step <= COUNT_MASK; step++) {
+    Lane *upper = shift_right(builder, integer, integer_lane(builder, 1 << step));
+    // Once each sum has a byte to itself, none can carry into the next.
+    if (step < sizeof masks / sizeof *masks) {
+      integer = with_constant(builder, PRIMITIVE_fixnum_and, integer, masks[step]);
+      upper = with_constant(builder, PRIMITIVE_fixnum_and, upper, masks[step]);
+    }
+    integer = apply(builder, PRIMITIVE_fixnum_add, integer, upper);
+  }
+  return with_constant(builder, PRIMITIVE_fixnum_and, integer, COUNT_MASK);
+}
+
 // NULL if the primitive is not one of these.
 static Lane *translate_integer(Builder *builder, PrimitiveId id, Lane *left, Lane *right) {
   Lane *zero = integer_lane(builder, 0);
@@ -320,6 +337,8 @@ Lane *translate_operation(Builder *builder, const Primitive *primitive, Lane *co
   if (primitive->tests && (operands[0]->form != FORM_WORD || !is_fixed))
     return passes_type(builder, operands[0], primitive->tests);
   if (is_fixed && can_run_early(primitive)) return run_early(builder, primitive, operands);
+  if (id == PRIMITIVE_bit_count)
+    return count_bits(builder, in_form(builder, operands[0], FORM_INTEGER));
   if (primitive->on_fixnums || primitive->on_flonums)
     return refuse(builder, "works on numbers of a type that is not known");
   Lane *lane = translate_typed(builder, primitive, operands);

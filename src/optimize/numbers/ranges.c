@@ -22,7 +22,7 @@
 // - Later passes. A proof may rest on the tests above its operation, as those of flow analysis do.
 //   Fusion and `invariants` can move an operation ahead of such tests, so until both have run a
 //   proof rests only on a loop's own test (see `Evidence`). A vector kernel makes its accesses
-//   ahead of the guards from versioning, but those are added after this pass.
+//   ahead of all tests, and so checks their bounds itself.
 #include "ir/graph.h"
 #include "optimize/flow/flow.h"
 #include "optimize/numbers/range_analysis.h"
