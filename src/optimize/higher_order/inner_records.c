@@ -99,7 +99,7 @@ static bool can_be_inner(Nesting *nesting, value type) {
     return false;
   for (size_t index = 0; index < layout->count; index++)
     if (is_field_mutable(nesting->program, type, make_index(index)) ||
-        !is_only(layout->fields[index].contents, KINDS_NUMBER | KINDS_IMMEDIATE))
+        !is_only(narrow_type(layout->fields[index].contents, ~KINDS_NUMBER), KINDS_IMMEDIATE))
       return false;
   return true;
 }

@@ -10,6 +10,9 @@
 // guess is safe. The generic copy goes on only while the fast one has something to gain from what
 // it knows: it ends at a call, or where no arithmetic follows. This pass puts guards everywhere,
 // and flow analysis then removes those that earlier ones imply.
+//
+// Some fast operations give only a part of their result (words.c, exact_starts.c). A guard that
+// fails after one goes by way of a block that works out the rest (partial.h).
 #include "ir/graph.h"
 #include "optimize/flow/flow.h"
 #include "optimize/loops/loop.h"
