@@ -85,8 +85,8 @@ void print_poll(Writer *writer, const char *condition, const Origin *origin, Nod
   print_suspension(writer, condition, "FRAME", origin, saved, result);
 }
 
-// Goes to a block whose parameters have been set.
-static void print_goto(Writer *writer, const Block *from, const Block *target) {
+// Comes between setting the parameters of a block and going there.
+static void print_edge(Writer *writer, const Block *from, const Block *target) {
   const Polls *polls = &writer->emitter->polls[writer->function->index];
   if (polls->ends_run[from->index] ||
       (is_back_edge(from, target) && polls->polls_back[from->index])) {
@@ -99,7 +99,25 @@ static void print_goto(Writer *writer, const Block *from, const Block *target) {
     print_poll(writer, "must_unwind()", from->exit->origin, saved,
                retried && retried->uses ? retried : NULL);
   }
+}
+
+static void print_goto(Writer *writer, const Block *from, const Block *target) {
+  print_edge(writer, from, target);
   LINE(writer, "goto block_%u;", target->index);
+}
+
+// Whether the block does nothing but go on to the switch of a defunctionalized call in a loop. Each
+// jump to that gets a copy of it, which the processor can predict apart from the others: what comes
+// next mostly depends on what has just run. A few cases make a chain of tests and not a table, and
+// the copies of very many would take the C compiler too long.
+static bool leads_to_dispatch(const Block *block) {
+  enum { CASES_MIN = 5, CASES_MAX = 32, JUMPS_MAX = 6 };
+  for (unsigned jumps = 0; jumps < JUMPS_MAX && !block->body.count && block->exit->op == OP_JUMP;
+       jumps++)
+    block = block->targets.items[0];
+  return block->exit->op == OP_SWITCH && block->is_loop_head && block->body.count == 1 &&
+         is_primitive(block->body.items[0], PRIMITIVE_procedure_tag) &&
+         block->targets.count > CASES_MIN && block->targets.count <= CASES_MAX;
 }
 
 static void print_jump(Writer *writer, const Block *block) {
@@ -125,7 +143,11 @@ static void print_jump(Writer *writer, const Block *block) {
     LINE(writer, "}");
   }
   if (may_allocate(writer->emitter->polls, block->exit)) print_allocation_sample(writer);
-  print_goto(writer, block, target);
+  if (block->is_cold || !block->is_in_loop || !leads_to_dispatch(target))
+    return print_goto(writer, block, target);
+  print_edge(writer, block, target);
+  print_operations(writer, target);
+  print_exit(writer, target);
 }
 
 static void print_arm(Writer *writer, const char *opening, const Block *block,
