@@ -134,6 +134,24 @@ class Allocation(Asserting):
         self.assert_breaks(loop % "0 (max x (/ n i))", "`/` at {(/ n i)} divides exact numbers")
         self.assert_breaks(loop % "+i (* x x)", "`*` at {(* x x)} makes a complex number")
 
+    def test_flonums_that_are_stored_bare(self) -> None:
+        self.assert_holds(
+            """(define-record-type body (make-body x) #f (x x set-x!))
+               (define bodies (vector (make-body 0) (make-body 1.5)))
+               (define v (make-vector n 0))
+               (do ((i 0 (+ i 1))) ((= i n) (write (list v bodies)))
+                 (let ((b (vector-ref bodies i)))
+                   (assert-optimized (no-allocation)
+                     (begin (set-x! b (sqrt (- (x b) 0.5)))
+                            (vector-set! v i (+ (vector-ref v 0) 1.5))))))"""
+        )
+
+    def test_what_the_runtime_makes_for_itself(self) -> None:
+        self.assert_breaks(
+            "(let ((s (read))) (write (assert-optimized (no-allocation) (string->symbol s))))",
+            "`string->symbol` at {(string->s} may allocate",
+        )
+
     def test_a_loop_that_starts_in_its_generic_copy(self) -> None:
         self.assert_breaks(
             """(assert-optimized (no-allocation)

@@ -121,10 +121,11 @@ static const char *number_complaint(const Node *node) {
   return NULL;
 }
 
-// A store into a string needs memory only the first time that the string gets a wider character.
+// The other primitives that allocate without making an object do so only to box a number, or the
+// first time that a string gets a wider character.
 static bool needs_memory_for_itself(const Node *node) {
-  return makes_number(node) && !is_generic_arithmetic(node) && !is_only(node->type, KINDS_NUMBER) &&
-         state_written(node->primitive) != STATE_BYTES;
+  return makes_number(node) && !is_only(node->type, KINDS_NUMBER) &&
+         (state_written(node->primitive) & STATE_SYSTEM || node->primitive->result == TYPE_SYMBOL);
 }
 
 static const char *allocation_complaint(const Check *check, const Node *node) {
