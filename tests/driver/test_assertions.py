@@ -6,7 +6,7 @@ from driver.workspace import Workspace
 from harness.processes import Outcome
 
 IMPORTS = """(import (scheme base) (scheme write) (scheme read) (scheme process-context) (srfi 1)
-        (srfi 4) (smelt foreign) (smelt optimize))
+        (scheme inexact) (srfi 4) (smelt foreign) (smelt optimize))
 (define n (length (command-line)))
 """
 # Too large to inline, and it allocates only in the place that is left open.
