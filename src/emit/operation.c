@@ -284,10 +284,20 @@ static void print_sampling(Writer *writer, const Block *block, size_t index) {
     LINE(writer, "SAMPLE_ALLOCATION();");
 }
 
+// Only a primitive that may fail or has an effect calls into a library of C.
+static void print_latest_trail(Writer *writer, const Node *node) {
+  if (node->op != OP_PRIMITIVE ||
+      !(node->primitive->flags & RAISES || state_written(node->primitive) & STATE_SYSTEM))
+    return;
+  unsigned trail = add_trail(writer->emitter, origin_steps(node->origin));
+  if (trail) LINE(writer, "smelt_latest_trail = %u;", trail);
+}
+
 void print_operations(Writer *writer, const Block *block) {
   for (size_t index = 0; index < block->body.count; index++) {
     const Node *node = block->body.items[index];
     set_origin(writer, node->origin);
+    if (writer->emitter->purpose == FOR_SAMPLING) print_latest_trail(writer, node);
     switch (node->op) {
     case OP_CLOSURE: index = print_closures(writer, block->body, index) - 1; break;
     case OP_FREE:

@@ -93,6 +93,18 @@ class Profile(Workspace):
             self.assertTrue(any(float(size) > 10 for size, _ in rows), report)
             self.assertEqual([name for _, name in rows if "once  " in name or ":4" in name], [])
 
+    def test_time_in_the_arithmetic_of_bignums(self) -> None:
+        self.write(
+            "main.scm",
+            """(import (scheme base) (scheme write) (smelt foreign))
+               (define clock (foreign-procedure "clock" () long))
+               (do ((x (expt 3 50000)
+                       (quotient (* x x) x)))
+                   ((> (clock) 400000) (write (odd? x))))""",
+        )
+        report = self.smelt("profile", "main.scm").stdout
+        self.assertGreater(self.row(report, "main.scm:4")[0], 60, report)
+
     def test_folded_stacks(self) -> None:
         self.write("main.scm", SAMPLED)
         outcome = self.smelt("profile", "--folded", "main.scm", SMELT_CFLAGS="")

@@ -14,6 +14,7 @@
 
 uintptr_t smelt_allocation_mark;
 size_t smelt_bytes_at_mark;
+volatile Trail smelt_latest_trail;
 uint64_t *smelt_counters;
 size_t smelt_counter_count;
 
@@ -21,6 +22,7 @@ static int descriptor = -1;
 static volatile sig_atomic_t is_sampling, is_collecting;
 // The next sample is due at `due` bytes in all, and stands for those since `sampled`.
 static size_t sampled, due;
+static const void *oldest_address; // of every stack that has been read to its end
 // Other threads belong to C libraries, and have no Scheme stack.
 static _Thread_local bool is_scheme_thread;
 
@@ -44,6 +46,7 @@ static void take_sample(size_t bytes, const void *signal_return) {
   size_t depth = bytes ? ALLOCATION_DEPTH : SAMPLE_DEPTH_MAX;
   int error = errno;
   size_t count = is_collecting ? 0 : (size_t)backtrace(sample.words, (int)depth);
+  bool is_lost = count && count < depth && sample.words[count - 1] != oldest_address;
   // A return address belongs to what follows the call.
   for (size_t index = count; index-- > 1;)
     if (sample.words[index - 1] != signal_return)
@@ -51,6 +54,7 @@ static void take_sample(size_t bytes, const void *signal_return) {
   sample.head = (Sample){bytes, (uint16_t)count, .is_collecting = is_collecting};
   // At these times the chain of frames may be half made.
   bool has_frames = !is_collecting && smelt.unwinding == UNWIND_NONE && count < depth;
+  if (is_lost) sample.words[count++] = (void *)(uintptr_t)smelt_latest_trail;
   value frame = has_frames ? smelt.frames : NIL;
   for (; frame != NIL && count < SAMPLE_DEPTH_MAX; frame = next_frame(frame))
     sample.words[count++] = (void *)(uintptr_t)smelt_frame_trail(frame);
@@ -103,7 +107,9 @@ void smelt_start_sampling(void) {
   enum { TICK_MICROSECONDS = 1000 };
   take_descriptor();
   // The first call loads the unwinder, which a signal handler must not do.
-  backtrace(&(void *){NULL}, 1);
+  void *addresses[SAMPLE_DEPTH_MAX];
+  int count = backtrace(addresses, SAMPLE_DEPTH_MAX);
+  oldest_address = count ? addresses[count - 1] : NULL;
   is_scheme_thread = true;
   smelt_watch_collection = watch_collection;
   sampled = allocated_bytes();

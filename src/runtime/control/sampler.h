@@ -21,6 +21,10 @@ typedef struct {
 
 void smelt_start_sampling(void);
 
+// The stack cannot be read from within assembly code that has no tables for unwinding, such as
+// GMP's. A sample there is charged to this, the place of the latest operation that may call C.
+extern volatile Trail smelt_latest_trail;
+
 // Allocation is sampled by the byte: this follows whatever allocates, and takes a sample whenever
 // the heap pointer has passed a mark.
 extern uintptr_t smelt_allocation_mark;
