@@ -251,8 +251,8 @@ class Commands(Asserting):
         self.assert_prints(self.smelt("main.scm"), "(1)")
         self.assert_prints(self.smelt("check", "main.scm"), "")
         self.assertIn("missed: assert-optimized: `no-a", self.smelt("explain", "main.scm").stdout)
-        for options in [], ["--counts"]:
-            self.assertEqual(self.smelt("profile", *options, "main.scm").status, 0)
+        for option in "--folded", "--counts":
+            self.assertEqual(self.smelt("profile", option, "main.scm").status, 0)
 
     def test_bad_forms(self) -> None:
         for form, words in (
