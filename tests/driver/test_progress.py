@@ -76,7 +76,7 @@ class Progress(Workspace):
         self.assertNotIn("(0 s)", self.output)
 
     def test_explain(self) -> None:
-        script = 'case "$*" in */hot.c*) read line <gate;; esac; exec cc "$@"'
+        script = 'case "$*" in */hot*.c*) read line <gate;; esac; exec cc "$@"'
         compiler = f"sh {self.write('slow', script)}"
         self.launch("explain", str(ROOT / "bench/loop-nest.scm"), CC=compiler)
         self.await_progress("compiling C")
