@@ -100,6 +100,13 @@ void place_node(Program *program, Block *block, Node *node) {
   note_change(block->function);
 }
 
+void insert_node(Program *program, Block *block, size_t place, Node *node) {
+  place_node(program, block, node);
+  Node **body = block->body.items;
+  for (size_t index = block->body.count - 1; index > place; index--) body[index] = body[index - 1];
+  body[place] = node;
+}
+
 void add_target(Program *program, Block *block, Block *target) {
   PUSH(program->arena, block->targets, target);
   note_new_edges(block->function);

@@ -71,6 +71,9 @@ typedef struct {
   bool is_assigned; // it may have a store besides its definition
   bool is_exported; // code that is not part of the program may read it
   unsigned era;     // as of an Origin: from then on, it is defined
+  // It is not assigned, and no continuation can run its definition again.
+  bool is_stored_once;
+  bool counts_forms; // a store to it is the start of a top-level form (lower/chain.c)
   // Kept by `sweep_program`.
   bool is_read;
   Nodes writers;  // its stores
@@ -281,6 +284,9 @@ static inline void note_new_edges(Function *function) {
   function->analyses = 0;
 }
 
+// Says that code which used its nodes has been made and then dropped.
+static inline void recount_uses(Function *function) { function->analyses &= ~ANALYSIS_CONTENTS; }
+
 // The same as `note_change`, for the function that holds the node, if there is one.
 static inline void note_node_change(const Node *node) {
   if (node->block) note_change(node->block->function);
@@ -302,6 +308,8 @@ void set_primitive(Node *node, PrimitiveId id);
 bool prove(Node *node, unsigned bits);
 // Puts an existing operation at the end of the block's body. The caller takes it out of any other.
 void place_node(Program *program, Block *block, Node *node);
+// The same, before the operation that is now at `place`.
+void insert_node(Program *program, Block *block, size_t place, Node *node);
 void add_target(Program *program, Block *block, Block *target);
 void set_target(Block *block, size_t index, Block *target);
 

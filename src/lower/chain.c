@@ -61,7 +61,7 @@ static Function *guard_run(Lowering *lowering, Global *started, size_t number, F
 Functions start_only_once(Lowering *lowering, Functions forms, Starts starts) {
   if (!starts.count) return forms;
   Global *started = new_global(lowering->program, smelt_symbol("forms-started"));
-  started->is_assigned = true;
+  started->is_assigned = started->counts_forms = true;
   Functions result = {0};
   for (size_t index = 0; index < starts.items[0]; index++)
     PUSH(lowering->arena, result, forms.items[index]);

@@ -148,6 +148,7 @@ static void lower_form(Lowering *lowering, const Expression *expression, TopLeve
   bool is_first = defined && (defined->global->variable->is_built_in ||
                               (expression == defined->definition && is_procedure &&
                                !defined->global->variable->is_used_early));
+  if (is_first) defined->global->is_stored_once = !defined->global->is_assigned;
   PUSH(lowering->arena, *(is_first ? &lowering->first_forms : &lowering->forms), function);
   if (defined && defined->is_defined && !is_first && !defined->global->era)
     defined->global->era = (unsigned)lowering->forms.count;

@@ -23,6 +23,7 @@ bool globalize_closures(Program *program);
 bool turn_escapes_into_returns(Program *program);
 bool uncurry(Program *program);
 // These need a closed program.
+bool evaluate_partially(Program *program);
 bool settle_tests(Program *program);
 bool thread_jumps(Program *program);
 bool switch_on_constants(Program *program);

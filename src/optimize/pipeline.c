@@ -52,6 +52,7 @@ const Pass passes[] = {
     PASS(EACH_ROUND, "simplify", fold_and_inline),
     PASS(EACH_ROUND, "unbox", unbox),
     FLOW(ONCE),
+    PASS(EACH_ROUND, "partial", evaluate_partially),
     SIMPLIFY_CLOSED,
 
     // The calls that this makes direct can then be unboxed in their turn.

@@ -3,8 +3,7 @@
 //   (car (cons a b)) => a        (pair? (vector)) => #f        (eqv? x 'k) => (eq? x 'k)
 //
 // A field is taken from its constructor only if nothing in the program assigns such fields. The
-// contents of a literal are never folded, so a program that changes one sees the same in both
-// engines.
+// contents of literals are left to partial/, which knows which of them the program may change.
 #include "optimize/simplify/fold.h"
 
 #include <stdlib.h>
@@ -18,11 +17,34 @@
 #define KINDS_EQUAL_APART                                                                          \
   (KINDS_EQV_APART | KINDS(PAIR) | KINDS(VECTOR) | KINDS(STRING) | KINDS_NUMERIC_VECTOR)
 
-Node *maker_of(Node *node) {
+// What the definition stores, if the node loads a global that has no other value. Otherwise NULL.
+static Node *defined_value(const Node *node) {
   if (node->op != OP_LOAD || node->is_early || node->global->is_assigned ||
       node->global->writers.count != 1)
-    return node;
+    return NULL;
   return operand(node->global->writers.items[0], 0);
+}
+
+Node *maker_of(Node *node) {
+  enum { ALIASES_MAX = 16 };
+  for (unsigned steps = 0; steps < ALIASES_MAX && defined_value(node); steps++)
+    node = defined_value(node);
+  return node;
+}
+
+bool is_lasting_load(const Node *node) {
+  return node->op == OP_LOAD && !node->is_early && node->global->is_stored_once;
+}
+
+// Loading the same global again gives the same value, wherever that is done.
+static void become_load(Node *node, const Node *load) {
+  node->op = OP_LOAD;
+  node->global = load->global;
+  node->primitive = NULL;
+  node->function = NULL;
+  node->operands = NO_NODES;
+  node->proven = 0;
+  note_node_change(node);
 }
 
 Node *part_of(Node *node, size_t index) {
@@ -68,7 +90,7 @@ int accessed_part(const Node *access, const Node *maker) {
   return is_primitive(maker, made_by) && is_within ? (int)index_value(last->constant) : -1;
 }
 
-static bool reads_immutable_part(const Program *program, Node *node) {
+bool reads_immutable_part(const Program *program, Node *node) {
   if (node->op == OP_FREE) return true;
   switch (node->primitive->id) {
   case PRIMITIVE_car:
@@ -258,14 +280,23 @@ static Node *fold_primitive(Program *program, Node *node, const Type *types) {
 
 Node *fold_operation(Program *program, Node *node, const Type *types) {
   if (node->op == OP_COPY) return operand(node, 0);
-  if (node->op == OP_LOAD) return is_static(maker_of(node)) ? maker_of(node) : NULL;
+  if (node->op == OP_LOAD) {
+    const Node *aliased = defined_value(node);
+    if (aliased && is_lasting_load(aliased)) become_load(node, aliased);
+    return is_static(maker_of(node)) ? maker_of(node) : NULL;
+  }
   if (node->op != OP_PRIMITIVE && node->op != OP_FREE) return NULL;
   if (reads_immutable_part(program, node)) {
-    int index = accessed_part(node, maker_of(operand(node, 0)));
+    Node *maker = maker_of(operand(node, 0));
+    int index = accessed_part(node, maker);
     Node *part = index < 0 ? NULL : part_of(operand(node, 0), (size_t)index);
     if (part) {
-      note_taken_apart(program->journal, maker_of(operand(node, 0)));
+      note_taken_apart(program->journal, maker);
       return part;
+    }
+    if (index >= 0 && is_lasting_load(operand(maker, (size_t)index))) {
+      become_load(node, operand(maker, (size_t)index));
+      return NULL;
     }
   }
   return node->op == OP_PRIMITIVE ? fold_primitive(program, node, types) : NULL;

@@ -17,6 +17,8 @@ bool never_finishes(const Node *node, const Type *types);
 // The operation that made the value: the node, or for a global that is never assigned, the one in
 // its definition. In the second case only its static operands may be used here.
 Node *maker_of(Node *node);
+// Whether it loads a global that has one value for the rest of the program's run.
+bool is_lasting_load(const Node *node);
 // Operand `index` of `maker_of(node)` if it may be used here, or else NULL.
 Node *part_of(Node *node, size_t index);
 
@@ -32,6 +34,9 @@ bool known_elements(Program *program, Node *list, Nodes *elements);
 // Which operand of its constructor the operation reads or writes, or -1 if it is no access to
 // something that `maker` made.
 int accessed_part(const Node *access, const Node *maker);
+
+// Whether the operation, a primitive or an OP_FREE, reads a kind of part that nothing assigns.
+bool reads_immutable_part(const Program *program, Node *node);
 
 enum { TYPED_OPERANDS_MAX = PRIMITIVE_ARGUMENTS_MAX };
 

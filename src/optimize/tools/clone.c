@@ -7,8 +7,7 @@ typedef struct {
   Arena scratch;
   unsigned mark; // of the nodes that have been copied
   Nodes copies;
-  const Origin *call;
-  Map origins[2]; // for the function itself, and for those nested in it
+  Inlining inlinings[2]; // for the function itself, and for those nested in it
   bool is_in_nested;
 } Cloning;
 
@@ -24,16 +23,15 @@ Node *copy_node(Program *program, Node *node, Block *block) {
   return copy;
 }
 
-static const Origin *inlined_origin(Cloning *cloning, const Origin *origin) {
-  if (!origin) return cloning->call;
-  Map *origins = &cloning->origins[cloning->is_in_nested];
-  Origin *inlined = map_get(origins, origin);
+const Origin *inlined_origin(Inlining *inlining, const Origin *origin) {
+  if (!origin || !inlining->call) return origin ? origin : inlining->call;
+  Origin *inlined = map_get(&inlining->origins, origin);
   if (inlined) return inlined;
   // A nested function may run when the call has long returned.
-  inlined = copy_origin(cloning->program, origin, cloning->is_in_nested ? NULL : cloning->call);
-  inlined->caller = inlined_origin(cloning, origin->caller);
+  inlined = copy_origin(inlining->program, origin, inlining->is_nested ? NULL : inlining->call);
+  inlined->caller = inlined_origin(inlining, origin->caller);
   inlined->depth = inlined->caller->depth + 1;
-  map_put(&cloning->scratch, origins, origin, inlined);
+  map_put(inlining->scratch, &inlining->origins, origin, inlined);
   return inlined;
 }
 
@@ -42,7 +40,8 @@ static Node *clone_node(Cloning *cloning, Node *node, Block *block) {
   *copy = *node;
   copy->id = ++cloning->program->last_id;
   copy->block = block;
-  if (cloning->call && node->origin) copy->origin = inlined_origin(cloning, node->origin);
+  if (node->origin)
+    copy->origin = inlined_origin(&cloning->inlinings[cloning->is_in_nested], node->origin);
   node->copy = copy;
   node->mark = cloning->mark;
   PUSH(&cloning->scratch, cloning->copies, copy);
@@ -96,7 +95,9 @@ static Blocks clone_blocks(Cloning *cloning, Function *source, Function *host) {
 
 Blocks clone_body(Program *program, Function *source, Function *host, Node *self,
                   const Origin *call) {
-  Cloning cloning = {.program = program, .mark = fresh_mark(program), .call = call};
+  Cloning cloning = {.program = program, .mark = fresh_mark(program)};
+  cloning.inlinings[0] = (Inlining){program, &cloning.scratch, call, .is_nested = false};
+  cloning.inlinings[1] = (Inlining){program, &cloning.scratch, call, .is_nested = true};
   if (source->self) {
     source->self->mark = cloning.mark;
     source->self->copy = self;

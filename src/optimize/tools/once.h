@@ -1,0 +1,25 @@
+// The top-level code that runs at most once. What that computes has one value for the whole run of
+// the program, so a global can stand for it.
+#ifndef SMELT_OPTIMIZE_TOOLS_ONCE_H
+#define SMELT_OPTIMIZE_TOOLS_ONCE_H
+
+#include "ir/ir.h"
+
+typedef struct {
+  Blocks blocks; // in the order in which they run
+  Map members;
+} OnceBlocks;
+
+// It also sets `is_stored_once` of the globals that are defined in them.
+OnceBlocks find_once_blocks(Program *program, Arena *arena);
+
+static inline bool is_bound_once(const OnceBlocks *once, const Node *node) {
+  return node->block && map_get(&once->members, node->block);
+}
+
+// A new global for a node that is bound once. Its store is in no block until `place_definition`
+// puts it just after that node.
+Global *new_global_for(Program *program, Node *node, unsigned era);
+void place_definition(Program *program, const Global *global);
+
+#endif
