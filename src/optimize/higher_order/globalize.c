@@ -22,9 +22,19 @@ typedef struct {
 static Global *global_for(Globalizer *globalizer, Node *variable) {
   Global *global = map_get(&globalizer->globals, variable);
   if (global) return global;
-  global = new_global_for(globalizer->program, variable, globalizer->era);
-  place_definition(globalizer->program, global);
-  map_put(&globalizer->arena, &globalizer->globals, variable, global);
+  Program *program = globalizer->program;
+  map_put(&globalizer->arena, &globalizer->globals, variable,
+          global = new_global(program, variable->name));
+  global->era = globalizer->era;
+  global->is_stored_once = true;
+  Block *block = variable->block;
+  Node *store = new_node(program, OP_STORE, block->exit->origin);
+  store->global = global;
+  add_operand(program, store, variable);
+  size_t place = 0;
+  if (variable->op != OP_PARAMETER)
+    while (block->body.items[place++] != variable) continue;
+  insert_node(program, block, place, store);
   return global;
 }
 

@@ -1,6 +1,5 @@
 #include "optimize/partial/known.h"
 
-#include "optimize/explain/journal.h"
 #include "optimize/simplify/fold.h"
 #include "optimize/tools/effects.h"
 #include "runtime/data/pair.h"
@@ -8,26 +7,6 @@
 
 // The longest lists that are counted, and that are copied pair by pair.
 enum { COUNTED_MAX = 256, COPIED_MAX = 8 };
-
-Knowledge gather_knowledge(Program *program, Arena *arena) {
-  return (Knowledge){.program = program,
-                     .arena = arena,
-                     .once = find_once_blocks(program, arena),
-                     .frozen = find_frozen(program, arena)};
-}
-
-void settle_holders(Knowledge *knowledge, bool is_kept) {
-  FOR_EACH (global, knowledge->unplaced) {
-    Node *part = global->writers.items[0]->operands.items[0];
-    if (is_kept) {
-      place_definition(knowledge->program, global);
-    } else {
-      map_remove(&knowledge->holders, part);
-      recount_uses(part->block->function);
-    }
-  }
-  knowledge->unplaced.count = 0;
-}
 
 static bool is_literal(const Node *node, KindSet kinds) {
   return node->op == OP_CONSTANT && node->type.kinds & kinds;
@@ -38,93 +17,6 @@ static bool is_frozen_object(const Knowledge *knowledge, const Node *maker) {
           is_primitive(maker, PRIMITIVE_cons) || is_primitive(maker, PRIMITIVE_smelt_vector) ||
           is_primitive(maker, PRIMITIVE_make_box)) &&
          !maker->is_spread && is_frozen(&knowledge->frozen, maker);
-}
-
-bool is_known_data(const Knowledge *knowledge, Node *node) {
-  const Node *maker = maker_of(node);
-  return maker->op == OP_CLOSURE || is_primitive(maker, PRIMITIVE_smelt_record) ||
-         is_primitive(maker, PRIMITIVE_smelt_case_lambda) || is_frozen_object(knowledge, maker);
-}
-
-static Global *holder_of(Knowledge *knowledge, Node *part, unsigned era) {
-  if (is_lasting_load(part)) return part->global;
-  if (!is_bound_once(&knowledge->once, part)) return NULL;
-  Global *global = map_get(&knowledge->holders, part);
-  if (global) return global;
-  global = new_global_for(knowledge->program, part, era);
-  map_put(knowledge->arena, &knowledge->holders, part, global);
-  PUSH(knowledge->arena, knowledge->unplaced, global);
-  return global;
-}
-
-// Operand `index` of the object's constructor, or that slot of a literal. It is NULL if the value
-// cannot be had in the block.
-static Node *take_part(Knowledge *knowledge, Block *block, const Origin *origin, Node *object,
-                       size_t index) {
-  Node *maker = maker_of(object);
-  if (maker->op == OP_CONSTANT) {
-    value literal = maker->constant;
-    return constant_node(knowledge->program,
-                         (is_pair(literal) ? pair_slots(literal) : vector_slots(literal))[index]);
-  }
-  Node *part = part_of(object, index);
-  if (part) return part;
-  part = operand(maker, index);
-  Global *holder = holder_of(knowledge, part, object->global->era);
-  if (!holder) return NULL;
-  Node *load = append_node(knowledge->program, block, OP_LOAD, origin, NO_NODES);
-  load->global = holder;
-  load->name = holder->name;
-  load->type = part->type;
-  return load;
-}
-
-static bool is_frozen_pair(const Knowledge *knowledge, const Node *maker) {
-  return is_exactly(maker->type, KINDS(PAIR)) && is_frozen_object(knowledge, maker);
-}
-
-// The length of a proper list whose pairs are all known, or -1.
-static long known_list_length(const Knowledge *knowledge, Node *list) {
-  Program *program = knowledge->program;
-  long length = 0;
-  for (list = maker_of(list); is_frozen_pair(knowledge, list) && length < COUNTED_MAX; length++)
-    list = list->op == OP_CONSTANT ? constant_node(program, cdr(list->constant))
-                                   : maker_of(operand(list, 1));
-  return is_literal(list, KINDS(NIL)) ? length : -1;
-}
-
-static bool take_elements(Knowledge *knowledge, Block *block, const Origin *origin, Node *list,
-                          long length_max, Nodes *elements) {
-  long length = known_list_length(knowledge, list);
-  if (length < 0 || length > length_max) return false;
-  for (; length > 0; length--) {
-    Node *element = list ? take_part(knowledge, block, origin, list, 0) : NULL;
-    if (!element) return false;
-    PUSH(knowledge->arena, *elements, element);
-    list = take_part(knowledge, block, origin, list, 1);
-  }
-  return true;
-}
-
-static void freeze_list(Knowledge *knowledge, Node *list, size_t length) {
-  for (; length > 0; length--, list = operand(list, 1)) note_frozen(&knowledge->frozen, list);
-}
-
-static Node *copy_known_list(Knowledge *knowledge, Block *block, Node *operation) {
-  Program *program = knowledge->program;
-  const Origin *origin = operation->origin;
-  Nodes elements = {0};
-  if (!take_elements(knowledge, block, origin, operand(operation, 0), COPIED_MAX, &elements))
-    return NULL;
-  Node *list = NULL;
-  if (is_primitive(operation, PRIMITIVE_smelt_append)) {
-    list = append_list(program, block, origin, elements, operand(operation, 1));
-  } else {
-    list = constant_node(program, NIL);
-    FOR_EACH (element, elements) list = append_list(program, block, origin, NODES(element), list);
-  }
-  if (map_get(&knowledge->frozen.nodes, operation)) freeze_list(knowledge, list, elements.count);
-  return list;
 }
 
 // Which part of the object the operation reads, if that never changes, or else -1.
@@ -148,6 +40,109 @@ static int constant_part(const Knowledge *knowledge, Node *access, Node *maker) 
              : -1;
 }
 
+// Operand `index` of a constructor, or that slot of a literal.
+static Node *part_of_maker(const Knowledge *knowledge, Node *maker, size_t index) {
+  if (maker->op != OP_CONSTANT) return operand(maker, index);
+  value literal = maker->constant;
+  return constant_node(knowledge->program,
+                       (is_pair(literal) ? pair_slots(literal) : vector_slots(literal))[index]);
+}
+
+static bool may_read_part(const Node *node) {
+  return node->op == OP_FREE ||
+         (node->op == OP_PRIMITIVE && !node->is_spread && node->operands.count && reads_state(node));
+}
+
+Node *known_maker(Knowledge *knowledge, Node *node) {
+  enum { NESTING_MAX = 1000 };
+  node = maker_of(resolve(node));
+  if (!may_read_part(node) || knowledge->nesting == NESTING_MAX) return node;
+  Node *maker = map_get(&knowledge->makers, node);
+  if (maker) return resolve(maker);
+  knowledge->nesting++;
+  Node *object = known_maker(knowledge, operand(node, 0));
+  int index = constant_part(knowledge, node, object);
+  maker = index < 0 ? node : known_maker(knowledge, part_of_maker(knowledge, object, (size_t)index));
+  knowledge->nesting--;
+  map_put(knowledge->arena, &knowledge->makers, node, maker);
+  return maker;
+}
+
+bool is_known_data(Knowledge *knowledge, Node *node) {
+  const Node *maker = known_maker(knowledge, node);
+  return maker->op == OP_CLOSURE || is_primitive(maker, PRIMITIVE_smelt_record) ||
+         is_primitive(maker, PRIMITIVE_smelt_case_lambda) || is_frozen_object(knowledge, maker);
+}
+
+// That part of a known object, or NULL if the only way to have it in the block is to read it.
+static Node *name_part(Knowledge *knowledge, Block *block, const Origin *origin, Node *object,
+                       size_t index) {
+  Node *maker = known_maker(knowledge, object);
+  Node *part = part_of_maker(knowledge, maker, index);
+  if (maker == object) return part;
+  if (is_static(known_maker(knowledge, part))) return known_maker(knowledge, part);
+  if (!is_lasting_load(part)) return NULL;
+  Node *load = append_node(knowledge->program, block, OP_LOAD, origin, NO_NODES);
+  load->global = part->global;
+  load->name = part->name;
+  load->type = part->type;
+  return load;
+}
+
+static Node *take_half(Knowledge *knowledge, Block *block, const Origin *origin, Node *pair,
+                       PrimitiveId accessor) {
+  Node *part = name_part(knowledge, block, origin, pair, accessor == PRIMITIVE_cdr);
+  if (part) return part;
+  part = append_primitive(knowledge->program, block, accessor, origin, NODES(pair));
+  prove(part, 1);
+  return part;
+}
+
+static bool is_frozen_pair(const Knowledge *knowledge, const Node *maker) {
+  return is_exactly(maker->type, KINDS(PAIR)) && is_frozen_object(knowledge, maker);
+}
+
+// The length of a proper list whose pairs are all known, or -1.
+static long known_list_length(Knowledge *knowledge, Node *list) {
+  long length = 0;
+  for (list = known_maker(knowledge, list); is_frozen_pair(knowledge, list) && length < COUNTED_MAX;
+       length++)
+    list = known_maker(knowledge, part_of_maker(knowledge, list, 1));
+  return is_literal(list, KINDS(NIL)) ? length : -1;
+}
+
+static bool take_elements(Knowledge *knowledge, Block *block, const Origin *origin, Node *list,
+                          Nodes *elements) {
+  long length = known_list_length(knowledge, list);
+  if (length < 0 || length > COPIED_MAX) return false;
+  for (; length > 0; length--) {
+    PUSH(knowledge->arena, *elements, take_half(knowledge, block, origin, list, PRIMITIVE_car));
+    list = take_half(knowledge, block, origin, list, PRIMITIVE_cdr);
+  }
+  return true;
+}
+
+static void freeze_list(Knowledge *knowledge, Node *list, size_t length) {
+  for (; length > 0; length--, list = operand(list, 1)) note_frozen(&knowledge->frozen, list);
+}
+
+static Node *copy_known_list(Knowledge *knowledge, Block *block, Node *operation) {
+  Program *program = knowledge->program;
+  const Origin *origin = operation->origin;
+  Nodes elements = {0};
+  if (!take_elements(knowledge, block, origin, operand(operation, 0), &elements))
+    return NULL;
+  Node *list = NULL;
+  if (is_primitive(operation, PRIMITIVE_smelt_append)) {
+    list = append_list(program, block, origin, elements, operand(operation, 1));
+  } else {
+    list = constant_node(program, NIL);
+    FOR_EACH (element, elements) list = append_list(program, block, origin, NODES(element), list);
+  }
+  if (map_get(&knowledge->frozen.nodes, operation)) freeze_list(knowledge, list, elements.count);
+  return list;
+}
+
 // For `equal?`, `string-ref` and the like, given only strings and values that hold nothing.
 static Node *evaluate_on_strings(Knowledge *knowledge, Node *operation) {
   const Primitive *primitive = operation->primitive;
@@ -169,13 +164,21 @@ static Node *evaluate_on_strings(Knowledge *knowledge, Node *operation) {
 
 // Two constructors never make the same object.
 static Node *compare_objects(Knowledge *knowledge, Node *left, Node *right) {
-  const Node *makers[] = {maker_of(left), maker_of(right)};
+  const Node *makers[] = {known_maker(knowledge, left), known_maker(knowledge, right)};
   for (size_t side = 0; side < 2; side++)
     if (!is_primitive(makers[side], PRIMITIVE_cons) &&
         !is_primitive(makers[side], PRIMITIVE_smelt_record))
       return NULL;
-  if (makers[0] == makers[1] && !is_bound_once(&knowledge->once, makers[0])) return NULL;
-  return constant_node(knowledge->program, make_boolean(makers[0] == makers[1]));
+  bool is_same = is_lasting_load(left) && is_lasting_load(right) && left->global == right->global;
+  return is_same || makers[0] != makers[1] ? constant_node(knowledge->program, make_boolean(is_same))
+                                           : NULL;
+}
+
+static void prove_read(Node *read) {
+  if (is_primitive(read, PRIMITIVE_boxed_parameter_value)) set_primitive(read, PRIMITIVE_box_ref);
+  for (size_t index = 0; index < read->operands.count; index++)
+    if (needs_check(read, index)) prove(read, 1U << index);
+  if (is_indexed_access(read)) prove(read, PROVEN_IN_RANGE);
 }
 
 Node *read_known_data(Knowledge *knowledge, Block *block, Node *operation) {
@@ -184,8 +187,12 @@ Node *read_known_data(Knowledge *knowledge, Block *block, Node *operation) {
     return NULL;
   Program *program = knowledge->program;
   Node *object = operand(operation, 0);
-  int index = constant_part(knowledge, operation, maker_of(object));
-  if (index >= 0) return take_part(knowledge, block, operation->origin, object, (size_t)index);
+  int index = constant_part(knowledge, operation, known_maker(knowledge, object));
+  if (index >= 0) {
+    Node *part = name_part(knowledge, block, operation->origin, object, (size_t)index);
+    if (!part && operation->op == OP_PRIMITIVE) prove_read(operation);
+    return part ? part : operation;
+  }
   if (operation->op == OP_FREE) return NULL;
   switch (operation->primitive->id) {
   case PRIMITIVE_smelt_length:
@@ -205,7 +212,7 @@ Node *read_known_data(Knowledge *knowledge, Block *block, Node *operation) {
 
 // The procedure that a call with so many arguments runs, or NULL.
 static Node *choose_clause(Knowledge *knowledge, Block *block, Node *callee, size_t count) {
-  Node *maker = maker_of(callee);
+  Node *maker = known_maker(knowledge, callee);
   const Function *function = known_function(maker);
   if (function) return function_accepts(function, count) && !function->tag ? callee : NULL;
   if (!is_primitive(maker, PRIMITIVE_smelt_case_lambda)) return NULL;
@@ -213,7 +220,7 @@ static Node *choose_clause(Knowledge *knowledge, Block *block, Node *callee, siz
     function = known_function(operand(maker, index));
     if (!function || function->tag) return NULL;
     if (function_accepts(function, count))
-      return take_part(knowledge, block, block->exit->origin, callee, index);
+      return name_part(knowledge, block, block->exit->origin, callee, index);
   }
   return NULL;
 }
@@ -221,7 +228,7 @@ static Node *choose_clause(Knowledge *knowledge, Block *block, Node *callee, siz
 static void spread_arguments(Knowledge *knowledge, Block *block) {
   Node *call = block->exit;
   Nodes elements = {0};
-  if (!take_elements(knowledge, block, call->origin, operand(call, 1), COPIED_MAX, &elements))
+  if (!take_elements(knowledge, block, call->origin, operand(call, 1), &elements))
     return;
   call->primitive = NULL;
   remove_operand(call, 1);
@@ -237,7 +244,7 @@ bool resolve_call(Knowledge *knowledge, Block *block) {
   size_t count = call->operands.count - 1;
   Node *callee = choose_clause(knowledge, block, operand(call, 0), count);
   if (!callee) return was_apply;
-  Function *function = known_function(maker_of(callee));
+  Function *function = known_function(known_maker(knowledge, callee));
   set_operand(call, 0, function->self ? callee : function->reference);
   make_direct(knowledge->program, block, function);
   Nodes parameters = function->entry->parameters;

@@ -4,28 +4,25 @@
 #define SMELT_OPTIMIZE_PARTIAL_KNOWN_H
 
 #include "optimize/partial/frozen.h"
-#include "optimize/tools/once.h"
 
 typedef struct {
   Program *program;
   Arena *arena;
   Frozen frozen;
-  OnceBlocks once;
-  // A part of a global's value gets a global of its own when other code needs it.
-  Map holders;                    // from such a part to its global
-  ARRAY(const Global *) unplaced; // those whose stores are not in the program yet
+  Map makers; // the answers of `known_maker`
+  unsigned nesting; // of its calls
 } Knowledge;
 
-Knowledge gather_knowledge(Program *program, Arena *arena);
+// Like `maker_of`, but it also sees through the reading of a known part. The result may belong to
+// top-level code, and then cannot be used as an operand unless it is static.
+Node *known_maker(Knowledge *knowledge, Node *node);
 
-// Call this once the code that has been made since the last call is either kept or dropped.
-void settle_holders(Knowledge *knowledge, bool is_kept);
-
-bool is_known_data(const Knowledge *knowledge, Node *node);
+bool is_known_data(Knowledge *knowledge, Node *node);
 
 // The next two may append operations to `block`, for the parts that they give.
 
-// The result of an operation that reads known data, or NULL.
+// For an operation that reads known data: a node that can take its place. That is the operation
+// itself, with its checks proven, if the part is known but has no other name here. Otherwise NULL.
 Node *read_known_data(Knowledge *knowledge, Block *block, Node *operation);
 // If the call that ends the block turns out to have a known callee, this makes it a direct one.
 bool resolve_call(Knowledge *knowledge, Block *block);

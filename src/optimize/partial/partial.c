@@ -72,7 +72,7 @@ static Allowance allowance_of_loop(const Evaluator *evaluator, const Loop *loop)
   return allowance_for(loop->head->function, heat_of(loop->head->dominator), is_defining);
 }
 
-static bool has_loop_to_try(const Evaluator *evaluator, const Function *function) {
+static bool has_loop_to_try(Evaluator *evaluator, const Function *function) {
   FOR_EACH (block, function->blocks) {
     if (block->exit->op != OP_JUMP || !block->targets.items[0]->is_loop_head) continue;
     FOR_EACH (used, block->exit->operands)
@@ -98,7 +98,6 @@ static bool unfold_some_loop(Evaluator *evaluator, Function *function, Map *trie
 }
 
 static void note_rewrite(Evaluator *evaluator, const Function *function) {
-  settle_holders(&evaluator->knowledge, true);
   forget_shape(&evaluator->unfolder, function);
   evaluator->has_changed = true;
 }
@@ -110,6 +109,7 @@ static void fold_reads(Evaluator *evaluator, Block *block) {
   FOR_EACH (node, body) {
     bool is_wanted = !node->replacement && allowance_at(evaluator, node).operations;
     Node *result = is_wanted ? read_known_data(&evaluator->knowledge, block, node) : NULL;
+    if (result == node) result = NULL;
     if (result)
       replace_node(node, result);
     else
@@ -158,7 +158,7 @@ bool evaluate_partially(Program *program) {
   enum { FUEL_MIN = 200000, FUEL_PER_OPERATION = 20 };
   Moment since = start_run(program, evaluate_partially);
   Evaluator evaluator = {.program = program};
-  evaluator.knowledge = gather_knowledge(program, &evaluator.arena);
+  evaluator.knowledge = (Knowledge){program, &evaluator.arena, .frozen = find_frozen(program, &evaluator.arena)};
   evaluator.unfolder = (Unfolder){.knowledge = &evaluator.knowledge, .fuel = FUEL_MIN};
   FOR_EACH (function, program->functions)
     evaluator.unfolder.fuel += FUEL_PER_OPERATION * (long)function->size;

@@ -131,6 +131,10 @@ static bool is_known(const Attempt *attempt, Node *node) {
   return is_static(node) || is_known_data(attempt->unfolder->knowledge, node);
 }
 
+static Type type_of(const Attempt *attempt, Node *node) {
+  return (is_known(attempt, node) ? known_maker(attempt->unfolder->knowledge, node) : node)->type;
+}
+
 static bool has_known(const Attempt *attempt, Nodes nodes) {
   FOR_EACH (node, nodes)
     if (is_known(attempt, node)) return true;
@@ -226,10 +230,12 @@ static void copy_operands(Attempt *attempt, const Frame *frame, const Node *sour
   FOR_EACH (used, source->operands) add_operand(attempt->program, copy, value_of(frame, used));
 }
 
-// A load that stays is seldom needed in the end.
+// What only fetches known data is seldom needed in the end.
 static void keep_new_operations(Attempt *attempt, const Block *block, size_t first) {
-  for (size_t index = first; index < block->body.count; index++)
-    keep(attempt, block->body.items[index]->op != OP_LOAD);
+  for (size_t index = first; index < block->body.count; index++) {
+    Node *node = block->body.items[index];
+    keep(attempt, known_maker(attempt->unfolder->knowledge, node) == node);
+  }
 }
 
 // Consecutive closures may refer to one another. It returns the place of the last.
@@ -251,7 +257,7 @@ static bool run_operation(Attempt *attempt, Frame *frame, const Node *source, Bl
   Type types[TYPED_OPERANDS_MAX];
   for (size_t index = 0; index < copy->operands.count && index < TYPED_OPERANDS_MAX; index++) {
     Node *used = operand(copy, index);
-    types[index] = is_known(attempt, used) ? maker_of(used)->type : used->type;
+    types[index] = type_of(attempt, used);
   }
   bool is_last = never_finishes(copy, types);
   Node *result = is_last ? NULL : read_known_data(attempt->unfolder->knowledge, block, copy);
@@ -260,9 +266,8 @@ static bool run_operation(Attempt *attempt, Frame *frame, const Node *source, Bl
     attempt->tally.saved += WORTH_OF_READ;
   } else if (!is_last && (result = fold_operation(attempt->program, copy, types))) {
     attempt->tally.saved++;
-  } else {
-    place_node(attempt->program, block, result = copy);
   }
+  if (!result || result == copy) place_node(attempt->program, block, result = copy);
   frame->values[source->index] = result;
   return !is_last;
 }
@@ -282,7 +287,7 @@ static void copy_exit(Attempt *attempt, Frame *frame, const Node *source, Block 
 static long known_choice(const Attempt *attempt, const Frame *frame, const Node *exit) {
   Node *key = value_of(frame, exit->operands.items[0]);
   if (exit->op == OP_BRANCH) {
-    Answer is_false = has_kinds((is_known(attempt, key) ? maker_of(key) : key)->type, KINDS_FALSE);
+    Answer is_false = has_kinds(type_of(attempt, key), KINDS_FALSE);
     return is_false == ANSWER_MAYBE ? -1 : is_false == ANSWER_YES;
   }
   if (key->op != OP_CONSTANT) return -1;
@@ -534,7 +539,6 @@ static bool is_straight_enough(const Attempt *attempt) {
 
 static bool end_attempt(Attempt *attempt, Function *host, bool is_kept) {
   attempt->unfolder->fuel -= attempt->steps;
-  settle_holders(attempt->unfolder->knowledge, is_kept);
   if (is_kept) {
     attempt->program->inlining_fuel -= attempt->tally.kept;
     host->size += attempt->tally.kept;

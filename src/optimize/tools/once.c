@@ -54,29 +54,3 @@ OnceBlocks find_once_blocks(Program *program, Arena *arena) {
   visit_function(&search, program->start, false);
   return search.once;
 }
-
-Global *new_global_for(Program *program, Node *node, unsigned era) {
-  Global *global = new_global(program, node->name);
-  global->era = era;
-  global->is_stored_once = true;
-  Node *store = new_node(program, OP_STORE, node->block->exit->origin);
-  store->global = global;
-  add_operand(program, store, node);
-  store->block = node->block;
-  PUSH(program->arena, global->writers, store);
-  return global;
-}
-
-void place_definition(Program *program, const Global *global) {
-  Node *store = global->writers.items[0];
-  const Node *node = store->operands.items[0];
-  Block *block = node->block;
-  size_t place = 0;
-  if (node->op != OP_PARAMETER)
-    while (block->body.items[place++] != node) continue;
-  // Consecutive closures may refer to one another.
-  while (node->op == OP_CLOSURE && place < block->body.count &&
-         block->body.items[place]->op == OP_CLOSURE)
-    place++;
-  insert_node(program, block, place, store);
-}

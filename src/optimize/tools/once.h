@@ -17,9 +17,4 @@ static inline bool is_bound_once(const OnceBlocks *once, const Node *node) {
   return node->block && map_get(&once->members, node->block);
 }
 
-// A new global for a node that is bound once. Its store is in no block until `place_definition`
-// puts it just after that node.
-Global *new_global_for(Program *program, Node *node, unsigned era);
-void place_definition(Program *program, const Global *global);
-
 #endif
