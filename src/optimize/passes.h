@@ -21,9 +21,11 @@ bool replace_aggregates(Program *program);
 bool specialize_recursions(Program *program);
 bool globalize_closures(Program *program);
 bool turn_escapes_into_returns(Program *program);
+bool attempt_guards(Program *program);
 bool uncurry(Program *program);
 // These need a closed program.
 bool evaluate_partially(Program *program);
+bool drop_dynamic_state(Program *program);
 bool settle_tests(Program *program);
 bool thread_jumps(Program *program);
 bool switch_on_constants(Program *program);

@@ -45,6 +45,7 @@ const Pass passes[] = {
     PASS(EACH_ROUND, "globalize", globalize_closures),
     PASS(EACH_ROUND, "hoist", hoist_closed_functions),
     PASS(EACH_ROUND, "specialize", specialize_recursions),
+    PASS(IF_UNCHANGED, "attempts", attempt_guards),
     PASS(IF_UNCHANGED, "simplify", inline_joins),
 
     // The other passes for a closed program find little until flow analysis has run.
@@ -53,6 +54,7 @@ const Pass passes[] = {
     PASS(EACH_ROUND, "unbox", unbox),
     FLOW(ONCE),
     PASS(EACH_ROUND, "partial", evaluate_partially),
+    PASS(EACH_ROUND, "dynamic-state", drop_dynamic_state),
     SIMPLIFY_CLOSED,
 
     // The calls that this makes direct can then be unboxed in their turn.
@@ -68,6 +70,7 @@ const Pass passes[] = {
     SIMPLIFY_CLOSED,
     FLOW(ONCE),
     PASS(EACH_ROUND, "tidy", fold_only),
+    PASS(EACH_ROUND, "dynamic-state", drop_dynamic_state),
     PASS(ONCE, "ranges", use_loop_ranges),
     PASS(EACH_ROUND, "fuse", fuse),
     PASS(IF_CHANGED, "thread", thread_jumps),

@@ -2,6 +2,7 @@
 #ifndef SMELT_RUNTIME_BODIES_H
 #define SMELT_RUNTIME_BODIES_H
 
+#include "runtime/control/bindings.h"
 #include "runtime/control/continuation.h"
 #include "runtime/control/failure.h"
 #include "runtime/control/procedure.h"

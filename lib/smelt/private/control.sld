@@ -139,16 +139,24 @@
             (raise-continuable object))
           body))))
 
+    ;; The optimizer may try the body with no handler first (src/optimize/control/attempts.c).
+    ;; `values` keeps the procedure from being named after the variable in backtraces.
+    (define-syntax outcome-of
+      (syntax-rules ()
+        ((_ may-decline? . expressions)
+         (let* ((body (values (lambda () . expressions))) (result (%attempt body)))
+           (if (eq? result body) (catch body may-decline?) result)))))
+
     (define-syntax guard
       (syntax-rules (else)
         ((_ (name clause ... (else . ending)) first . others)
-         (let ((outcome (catch (lambda () first . others) #f)))
+         (let ((outcome (outcome-of #f first . others)))
            (if (caught? outcome)
                (let ((name (caught-object outcome)))
                  (cond clause ... (else . ending)))
                outcome)))
         ((_ (name clause ...) first . others)
-         (let ((outcome (catch (lambda () first . others) #t)))
+         (let ((outcome (outcome-of #t first . others)))
            (if (caught? outcome)
                (let ((name (caught-object outcome)))
                  (cond clause ... (else ((caught-decline outcome) #f))))
@@ -158,10 +166,6 @@
 
     ;; The current parameters are pairs of a key and a value, with no key twice. A parameter that is
     ;; not among them has its default.
-    (define (find-binding key bindings)
-      (cond ((null? bindings) #f)
-            ((eq? key (car (car bindings))) (car bindings))
-            (else (find-binding key (cdr bindings)))))
 
     ;; A parameter is an ordinary procedure, with a rest list since that can be inlined.
     ;; `parameterize` learns its key and converter by passing it an inquiry to fill in, which no
@@ -210,20 +214,14 @@
             (take-arguments arguments key converter
                             (lambda (key converted) (set! default (lambda () converted)))))))
 
-    (define (remove-binding binding bindings)
-      (if (eq? binding (car bindings))
-          (cdr bindings)
-          (cons (car bindings) (remove-binding binding (cdr bindings)))))
-
     ;; Dropping the binding that is hidden keeps the list short however deep `parameterize` nests.
     (define (add-binding parameter object bindings)
       (let ((inquiry (make-inquiry)))
         (when (procedure? parameter) (parameter inquiry))
         (unless (inquiry-key inquiry)
           (error "parameterize: expected a parameter, got" parameter))
-        (let ((hidden (find-binding (inquiry-key inquiry) bindings)))
-          (cons (cons (inquiry-key inquiry) ((inquiry-converter inquiry) object))
-                (if hidden (remove-binding hidden bindings) bindings)))))
+        (let ((binding (cons (inquiry-key inquiry) ((inquiry-converter inquiry) object))))
+          (cons binding (%without-binding bindings (inquiry-key inquiry))))))
 
     ;; `settings` are pairs of a parameter and a value to convert.
     (define (call-with-parameters settings thunk)

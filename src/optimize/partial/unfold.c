@@ -543,6 +543,8 @@ static bool end_attempt(Attempt *attempt, Function *host, bool is_kept) {
     attempt->program->inlining_fuel -= attempt->tally.kept;
     host->size += attempt->tally.kept;
     forget_shape(attempt->unfolder, host);
+    // A copy of a constructor is not another constructor.
+    attempt->unfolder->knowledge->makers = (Map){0};
   } else if (attempt->steps) {
     recount_uses(host);
   }

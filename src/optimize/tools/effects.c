@@ -14,6 +14,18 @@ static bool stores_object(const Node *node) {
   return false;
 }
 
+bool may_exhaust_memory(const Node *node) {
+  enum { SMALL_EXPONENT_MAX = 512 };
+  if (is_primitive(node, PRIMITIVE_smelt_multiply))
+    return !is_only(resolve(node->operands.items[0])->type, KINDS(FIXNUM) | KINDS(FLONUM)) &&
+           !is_only(resolve(node->operands.items[1])->type, KINDS(FIXNUM) | KINDS(FLONUM));
+  if (!is_primitive(node, PRIMITIVE_smelt_arithmetic_shift))
+    return is_primitive(node, PRIMITIVE_smelt_expt);
+  const Node *count = resolve(node->operands.items[1]);
+  return count->op != OP_CONSTANT || !is_fixnum(count->constant) ||
+         fixnum_value(count->constant) > SMALL_EXPONENT_MAX;
+}
+
 Effects effects_of(const Program *program, const Node *node) {
   switch (node->op) {
   case OP_CALL: return (Effects){true, STATE_ALL, STATE_ALL, true};
