@@ -31,7 +31,7 @@
 
 ;; Doubles are passed to and returned from functions as they are.
 (define (halve-down x n) (if (= n 0) x (* 0.5 (halve-down (* x 1.0) (- n 1)))))
-(define (tiny n) (do ((i 0 (+ i 1)) (s 0.0 (+ s (halve-down 1e-100 5)))) ((= i n) (< s 1e-90))))
+(define (tiny n) (do ((i 0 (+ i 1)) (s 0.0 (+ s (halve-down 1e-100 (remainder n 7))))) ((= i n) (< s 1e-90))))
 (run tiny 100000) ; expect: #t
 ; ir has: \(function halve-down\.\d+ :double
 

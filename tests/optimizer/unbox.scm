@@ -20,7 +20,7 @@
 
 (define (divide n d) (if (< n d) (values 0 n) (let-values (((q r) (divide (- n d) d))) (values (+ q 1) r))))
 (define (divide-often n)
-  (do ((i 0 (+ i 1)) (s 0 (call-with-values (lambda () (divide 50 7)) (lambda (q r) (+ s q r))))) ((= i n) s)))
+  (do ((i 0 (+ i 1)) (s 0 (call-with-values (lambda () (divide (quotient n 2000) 7)) (lambda (q r) (+ s q r))))) ((= i n) s)))
 (run divide-often 100000) ; expect: 800000
 ; ir in divide lacks: values
 

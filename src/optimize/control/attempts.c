@@ -1,5 +1,6 @@
-// A `guard` costs a captured continuation and a handler, yet its body is often a few operations that
-// seldom fail. Such a body is first attempted with no handler, and with a test in place of each check.
+// A `guard` costs a captured continuation and a handler, yet its body is often a few operations
+// that seldom fail. Such a body is first attempted with no handler, and with a test in place of
+// each check.
 //
 //   (guard (e (#t 0))                    (if (and (vector? v) (< -1 i (vector-length v)))
 //     (vector-ref v i))           =>         (vector-ref v i)
@@ -102,7 +103,8 @@ static void require_checks(Path *path, Node *node) {
   if (!is_indexed_access(node)) return;
   Node *index = operand(node, 1), *zero = constant_node(path->program, make_fixnum(0));
   require(path, add(path, PRIMITIVE_fixnum_less, NODES(index, zero)), false);
-  Node *length = add(path, length_primitive(node->primitive->arguments[0]), NODES(operand(node, 0)));
+  Node *length =
+      add(path, length_primitive(node->primitive->arguments[0]), NODES(operand(node, 0)));
   require(path, add(path, PRIMITIVE_fixnum_less, NODES(index, length)), true);
 }
 

@@ -19,11 +19,21 @@ enum { ALL_PARTS = (1 << DYNAMIC_COUNT) - 1 };
 
 static DynamicPart part_accessed(Node *access) { return index_value(operand(access, 0)->constant); }
 
+// A definition can run again only during a call, and so not within a block.
 static bool is_same_key(Node *left, Node *right) {
-  return left == right ||
-         (is_lasting_load(left) && is_lasting_load(right) && left->global == right->global) ||
-         (left->op == OP_LOAD && right->op == OP_LOAD && left->global == right->global &&
-          left->block == right->block && !left->global->is_assigned);
+  if (left == right) return true;
+  if (left->op == OP_FREE && right->op == OP_FREE)
+    return left->slot == right->slot && is_same_key(operand(left, 0), operand(right, 0));
+  return left->op == OP_LOAD && right->op == OP_LOAD && left->global == right->global &&
+         !left->global->is_assigned && !left->is_early && !right->is_early &&
+         (left->global->is_stored_once || left->block == right->block);
+}
+
+// A key is often a free variable of its parameter.
+static const Node *maker_of_key(Node *key) {
+  if (key->op != OP_FREE) return maker_of(key);
+  Node *parameter = maker_of(operand(key, 0));
+  return accessed_part(key, parameter) < 0 ? key : maker_of(operand(parameter, key->slot));
 }
 
 // The value that the bindings give to the key, if that is among the ones that the block has added.
@@ -34,7 +44,7 @@ static Node *bound_value(const Block *block, Node *bindings, Node *key) {
   if (!is_primitive(binding, PRIMITIVE_cons) || binding->block != block) return NULL;
   if (is_same_key(operand(binding, 0), key)) return operand(binding, 1);
   // Two parameters may be the same one, unless different operations made them.
-  const Node *makers[] = {maker_of(key), maker_of(operand(binding, 0))};
+  const Node *makers[] = {maker_of_key(key), maker_of_key(operand(binding, 0))};
   bool differ = makers[0] != makers[1] && makes_object(makers[0]) && makes_object(makers[1]);
   Node *others = operand(bindings, 1);
   return differ && is_primitive(others, PRIMITIVE_without_binding)
@@ -85,8 +95,7 @@ static bool sets_parameter(const Block *block) {
 
 static void meet(Forward *state, Forward other) {
   for (size_t part = 0; part < DYNAMIC_COUNT; part++)
-    if (state->parts[part] != other.parts[part])
-      state->parts[part] = NULL;
+    if (state->parts[part] != other.parts[part]) state->parts[part] = NULL;
   if (state->binder != other.binder) state->binder = NULL;
 }
 

@@ -32,9 +32,11 @@ typedef struct {
   Map twin_by_parameter;
 } Escapes;
 
+// Also as the consumer of `call-with-values`.
 static bool calls_only(const Block *block, const Node *continuation) {
   const Node *exit = block->exit;
-  return exit->op == OP_CALL && !exit->primitive && exit->operands.items[0] == continuation;
+  return exit->op == OP_CALL && exit->operands.items[0] == continuation &&
+         (!exit->primitive || is_primitive(exit, PRIMITIVE_smelt_apply_values));
 }
 
 // The callee's parameter, if the block hands the continuation on to one that can have a twin.
@@ -87,8 +89,10 @@ static void make_returns(Escapes *escapes, Blocks blocks, const Node *continuati
       FOR_EACH (used, call->operands)
         if (used == continuation) set_operand(call, used_index, constant_node(program, FALSE));
     } else if (calls_only(block, continuation)) {
-      Node *result = append_primitive(program, block, PRIMITIVE_smelt_values, call->origin,
-                                      operands_from(call, 1));
+      // Several results travel as one object, which is what a consumer is given.
+      Node *result = call->primitive ? operand(call, 1)
+                                     : append_primitive(program, block, PRIMITIVE_smelt_values,
+                                                        call->origin, operands_from(call, 1));
       set_exit(program, block, OP_RETURN, call->origin, NODES(result), NO_BLOCKS);
     }
   }

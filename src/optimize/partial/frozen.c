@@ -51,23 +51,25 @@ typedef ARRAY(Fate *) Fates;
 typedef struct {
   Program *program;
   Arena arena;
-  Fate *fates;      // by node index
-  unsigned *plain;  // likewise: the tests above the present block that show it to be none of ours
-  Fate *results;    // by function index
-  Fate *returning;  // likewise: the fate of a value that it returns
-  Map shared;       // from a global, record type or function to the Fates of its slots
+  Fate *fates;     // by node index
+  unsigned *plain; // likewise: the tests above the present block that show it to be none of ours
+  Fate *results;   // by function index
+  Fate *returning; // likewise: the fate of a value that it returns
+  Map shared;      // from a global, record type or function to the Fates of its slots
   Fate irritants;
   ARRAY(Rule) rules;
   ARRAY(LiteralUse) literals;
 } Analysis;
 
 static Paths exposed_anywhere(const Fate *fate) {
-  return fate->exposed | (fate->returned ? follow_paths(fate->returned, fate->results->exposed) : 0);
+  return fate->exposed |
+         (fate->returned ? follow_paths(fate->returned, fate->results->exposed) : 0);
 }
 
 static Fate *shared_fate(Analysis *analysis, const void *owner, size_t slot) {
   Fates *slots = map_get(&analysis->shared, owner);
-  if (!slots) map_put(&analysis->arena, &analysis->shared, owner, slots = NEW(&analysis->arena, Fates));
+  if (!slots)
+    map_put(&analysis->arena, &analysis->shared, owner, slots = NEW(&analysis->arena, Fates));
   while (slots->count <= slot) PUSH(&analysis->arena, *slots, NEW(&analysis->arena, Fate));
   return slots->items[slot];
 }
@@ -278,7 +280,8 @@ static Fate consequence(Rule rule) {
                   NULL};
   case RULE_HELD:
     // A summary cannot say that the result holds an argument, so that counts as exposing it.
-    return (Fate){cause->returned & PATHS_ITSELF ? PATHS_ALL : paths_within(cause->exposed, rule.step),
+    return (Fate){cause->returned & PATHS_ITSELF ? PATHS_ALL
+                                                 : paths_within(cause->exposed, rule.step),
                   paths_within(cause->returned, rule.step), NULL};
   case RULE_PASSED:
     return (Fate){cause->exposed | follow_paths(cause->returned, rule.result->exposed),

@@ -8,8 +8,8 @@ typedef struct {
   Arena *arena;
   KindSet changing; // the kinds of object that anything in the program stores into
   bool knows_literals;
-  Map nodes;        // see `is_frozen`
-  Map literals;     // those of their objects that may change are here, with others
+  Map nodes;    // see `is_frozen`
+  Map literals; // those of their objects that may change are here, with others
 } Frozen;
 
 // The program must be closed.

@@ -49,8 +49,8 @@ static Node *part_of_maker(const Knowledge *knowledge, Node *maker, size_t index
 }
 
 static bool may_read_part(const Node *node) {
-  return node->op == OP_FREE ||
-         (node->op == OP_PRIMITIVE && !node->is_spread && node->operands.count && reads_state(node));
+  return node->op == OP_FREE || (node->op == OP_PRIMITIVE && !node->is_spread &&
+                                 node->operands.count && reads_state(node));
 }
 
 Node *known_maker(Knowledge *knowledge, Node *node) {
@@ -62,7 +62,8 @@ Node *known_maker(Knowledge *knowledge, Node *node) {
   knowledge->nesting++;
   Node *object = known_maker(knowledge, operand(node, 0));
   int index = constant_part(knowledge, node, object);
-  maker = index < 0 ? node : known_maker(knowledge, part_of_maker(knowledge, object, (size_t)index));
+  maker =
+      index < 0 ? node : known_maker(knowledge, part_of_maker(knowledge, object, (size_t)index));
   knowledge->nesting--;
   map_put(knowledge->arena, &knowledge->makers, node, maker);
   return maker;
@@ -130,8 +131,7 @@ static Node *copy_known_list(Knowledge *knowledge, Block *block, Node *operation
   Program *program = knowledge->program;
   const Origin *origin = operation->origin;
   Nodes elements = {0};
-  if (!take_elements(knowledge, block, origin, operand(operation, 0), &elements))
-    return NULL;
+  if (!take_elements(knowledge, block, origin, operand(operation, 0), &elements)) return NULL;
   Node *list = NULL;
   if (is_primitive(operation, PRIMITIVE_smelt_append)) {
     list = append_list(program, block, origin, elements, operand(operation, 1));
@@ -146,7 +146,8 @@ static Node *copy_known_list(Knowledge *knowledge, Block *block, Node *operation
 // For `equal?`, `string-ref` and the like, given only strings and values that hold nothing.
 static Node *evaluate_on_strings(Knowledge *knowledge, Node *operation) {
   const Primitive *primitive = operation->primitive;
-  bool reads_only_strings = state_read(primitive) == STATE_BYTES || primitive->id == PRIMITIVE_is_equal;
+  bool reads_only_strings =
+      state_read(primitive) == STATE_BYTES || primitive->id == PRIMITIVE_is_equal;
   if (!reads_only_strings || changes_state(operation) || makes_object(operation) ||
       primitive->is_variadic)
     return NULL;
@@ -170,8 +171,9 @@ static Node *compare_objects(Knowledge *knowledge, Node *left, Node *right) {
         !is_primitive(makers[side], PRIMITIVE_smelt_record))
       return NULL;
   bool is_same = is_lasting_load(left) && is_lasting_load(right) && left->global == right->global;
-  return is_same || makers[0] != makers[1] ? constant_node(knowledge->program, make_boolean(is_same))
-                                           : NULL;
+  return is_same || makers[0] != makers[1]
+             ? constant_node(knowledge->program, make_boolean(is_same))
+             : NULL;
 }
 
 static void prove_read(Node *read) {
@@ -228,8 +230,7 @@ static Node *choose_clause(Knowledge *knowledge, Block *block, Node *callee, siz
 static void spread_arguments(Knowledge *knowledge, Block *block) {
   Node *call = block->exit;
   Nodes elements = {0};
-  if (!take_elements(knowledge, block, call->origin, operand(call, 1), &elements))
-    return;
+  if (!take_elements(knowledge, block, call->origin, operand(call, 1), &elements)) return;
   call->primitive = NULL;
   remove_operand(call, 1);
   FOR_EACH (element, elements) add_operand(knowledge->program, call, element);

@@ -9,7 +9,7 @@ typedef struct {
   Program *program;
   Arena *arena;
   Frozen frozen;
-  Map makers; // the answers of `known_maker`
+  Map makers;       // the answers of `known_maker`
   unsigned nesting; // of its calls
 } Knowledge;
 

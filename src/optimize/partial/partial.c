@@ -38,7 +38,8 @@ static void find_defining(Evaluator *evaluator, const Function *function) {
   Nodes pending = {0};
   FOR_EACH (block, function->blocks)
     FOR_EACH (node, block->body)
-      if (node->op == OP_STORE && !node->global->is_assigned) add_defining(evaluator, &pending, node);
+      if (node->op == OP_STORE && !node->global->is_assigned)
+        add_defining(evaluator, &pending, node);
   while (pending.count) {
     Node *node = POP(pending);
     FOR_EACH (used, node->operands) add_defining(evaluator, &pending, resolve(used));
@@ -158,7 +159,8 @@ bool evaluate_partially(Program *program) {
   enum { FUEL_MIN = 200000, FUEL_PER_OPERATION = 20 };
   Moment since = start_run(program, evaluate_partially);
   Evaluator evaluator = {.program = program};
-  evaluator.knowledge = (Knowledge){program, &evaluator.arena, .frozen = find_frozen(program, &evaluator.arena)};
+  evaluator.knowledge =
+      (Knowledge){program, &evaluator.arena, .frozen = find_frozen(program, &evaluator.arena)};
   evaluator.unfolder = (Unfolder){.knowledge = &evaluator.knowledge, .fuel = FUEL_MIN};
   FOR_EACH (function, program->functions)
     evaluator.unfolder.fuel += FUEL_PER_OPERATION * (long)function->size;

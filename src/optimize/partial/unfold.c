@@ -20,7 +20,7 @@ enum {
   WORTH_OF_READ = 4,
   WORTH_OF_CALL = 3,
   // Without such a read, unfolding only saves some counting, and may cost vector instructions.
-  KEPT_WITHOUT_READS_MAX = 12,
+  KEPT_WITHOUT_READS_MAX = 40,
 };
 
 // A way into a block of the source, from a new block that has no exit yet.
@@ -46,14 +46,18 @@ typedef struct Frame {
   const struct Frame *caller;
   Inlining inlining;
   Results results;
-  Node **values;     // by node index; NULL for a node that stands for itself
-  Edges *waiting;    // by block index
-  bool *is_decided;  // by the index of a loop's head: this trip has passed a known test for leaving
+  Node **values;    // by node index; NULL for a node that stands for itself
+  Edges *waiting;   // by block index
+  bool *is_decided; // by the index of a loop's head: this trip has passed a known test for leaving
   unsigned decisions; // the attempt's, when the frame began
 } Frame;
 
 typedef struct {
-  unsigned kept, saved, reads, decisions, turns;
+  unsigned kept, saved; // operations
+  unsigned reads;       // of known data
+  unsigned decisions;   // branches that were known
+  unsigned turns;       // branches and calls that were kept
+  unsigned elements;    // operations that were kept and add to a list or a vector
 } Tally;
 
 typedef struct {
@@ -201,8 +205,9 @@ static Edge join_edges(Attempt *attempt, Frame *frame, const Block *source) {
     bool differs = false;
     FOR_EACH (edge, edges) differs |= edge.values.items[first_index] != first;
     PUSH(&attempt->arena, joined.values,
-         differs ? add_parameter_like(attempt, joined.from, node_for_slot(frame, source, first_index))
-                 : first);
+         differs
+             ? add_parameter_like(attempt, joined.from, node_for_slot(frame, source, first_index))
+             : first);
     FOR_EACH (edge, edges)
       if (differs) PUSH(&attempt->arena, arguments[edge_index], edge.values.items[first_index]);
   }
@@ -235,11 +240,14 @@ static void keep_new_operations(Attempt *attempt, const Block *block, size_t fir
   for (size_t index = first; index < block->body.count; index++) {
     Node *node = block->body.items[index];
     keep(attempt, known_maker(attempt->unfolder->knowledge, node) == node);
+    attempt->tally.elements +=
+        is_primitive(node, PRIMITIVE_cons) || is_primitive(node, PRIMITIVE_vector_set);
   }
 }
 
 // Consecutive closures may refer to one another. It returns the place of the last.
-static size_t copy_closures(Attempt *attempt, Frame *frame, Nodes body, size_t first, Block *block) {
+static size_t copy_closures(Attempt *attempt, Frame *frame, Nodes body, size_t first,
+                            Block *block) {
   size_t end = first;
   for (; end < body.count && body.items[end]->op == OP_CLOSURE; end++) {
     Node *copy = begin_copy(attempt, frame, body.items[end], block);
@@ -316,7 +324,8 @@ static void run_choice(Attempt *attempt, Frame *frame, const Block *source, Bloc
   keep_turn(attempt);
   FOR_EACH (target, source->targets) {
     add_target(attempt->program, block, add_block(attempt, block->is_cold));
-    add_edge(attempt, frame, edge_from(frame, LAST(block->targets), source->exit), target, NO_NODES);
+    add_edge(attempt, frame, edge_from(frame, LAST(block->targets), source->exit), target,
+             NO_NODES);
   }
 }
 
@@ -370,7 +379,8 @@ static void run_exit(Attempt *attempt, Frame *frame, const Block *source, Block 
 
 static void run_block(Attempt *attempt, Frame *frame, const Block *source) {
   Edge edge = join_edges(attempt, frame, source);
-  FOR_EACH (node, edge.values) frame->values[node_for_slot(frame, source, node_index)->index] = node;
+  FOR_EACH (node, edge.values)
+    frame->values[node_for_slot(frame, source, node_index)->index] = node;
   Block *block = edge.from;
   block->is_cold |= source->is_cold;
   attempt->steps += (long)source->body.count + 1;
@@ -389,7 +399,8 @@ static void run_block(Attempt *attempt, Frame *frame, const Block *source) {
   if (goes_on)
     run_exit(attempt, frame, source, block);
   else
-    set_exit(attempt->program, block, OP_UNREACHABLE, LAST(block->body)->origin, NO_NODES, NO_BLOCKS);
+    set_exit(attempt->program, block, OP_UNREACHABLE, LAST(block->body)->origin, NO_NODES,
+             NO_BLOCKS);
 }
 
 static void run_loop(Attempt *attempt, Frame *frame, const Loop *loop);
@@ -412,9 +423,10 @@ static void run_blocks(Attempt *attempt, Frame *frame, const Loop *loop) {
 static bool accept(Attempt *attempt, Tally before) {
   const Tally *now = &attempt->tally;
   unsigned kept = now->kept - before.kept;
-  if (!attempt->has_failed && kept <= now->saved - before.saved &&
-      (now->reads > before.reads || kept <= KEPT_WITHOUT_READS_MAX))
-    return true;
+  // A loop that builds something is better left for fusion.
+  bool is_of_use = now->reads > before.reads ||
+                   (kept <= KEPT_WITHOUT_READS_MAX && now->elements == before.elements);
+  if (!attempt->has_failed && is_of_use && kept <= now->saved - before.saved) return true;
   attempt->tally = before;
   attempt->has_failed = attempt->unbounded || attempt->steps > STEPS_MAX;
   return false;
@@ -499,7 +511,8 @@ static Block *unfolded_call(Attempt *attempt, const Frame *caller, Node *call, R
   const Frame *earlier = find_frame(caller, callee);
   if (earlier && earlier->inlining.call) {
     // Something known must have decided that the recursion goes on.
-    bool goes_on = earlier->decisions < attempt->tally.decisions && can_unfold(attempt, callee, call);
+    bool goes_on =
+        earlier->decisions < attempt->tally.decisions && can_unfold(attempt, callee, call);
     Block *start = goes_on ? run_function(attempt, caller, call, results) : NULL;
     if (start && !attempt->has_failed) return start;
     attempt->has_failed = true;

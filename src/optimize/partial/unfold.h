@@ -18,13 +18,13 @@ typedef struct {
 
 typedef struct {
   Knowledge *knowledge;
-  Map shapes; // by function
+  Map shapes;       // by function
   Function *holder; // of new blocks, until they are kept
-  long fuel;  // the operations that may still be looked at, in all attempts together
+  long fuel;        // the operations that may still be looked at, in all attempts together
 } Unfolder;
 
 typedef struct {
-  unsigned operations; // that may be kept
+  unsigned operations;   // that may be kept
   bool must_be_straight; // no branch or call may be
 } Allowance;
 

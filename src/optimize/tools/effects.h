@@ -30,8 +30,8 @@ static inline bool makes_number(const Node *node) { return has_flag(node, ALLOCA
 // Whether its body may fail, on arguments that have passed their checks.
 static inline bool body_may_fail(const Node *node) { return has_flag(node, RAISES); }
 
-// Whether it is arithmetic whose result may be far larger than its operands. A few of those in a row
-// can ask for more memory than there is.
+// Whether it is arithmetic whose result may be far larger than its operands. A few of those in a
+// row can ask for more memory than there is.
 bool may_exhaust_memory(const Node *node);
 
 // Whether it reads or writes the element of its first operand that its second one numbers.

@@ -37,8 +37,8 @@ static bool visit_function(Search *search, Function *function, bool starts_late)
   is_late[0] = starts_late;
   bool ends_late = false;
   FOR_EACH (block, function->blocks) {
-    bool late = (is_late[block->index] && !starts_form(block)) ||
-                (captures_in_loop && block->is_loop_head);
+    bool late =
+        (is_late[block->index] && !starts_form(block)) || (captures_in_loop && block->is_loop_head);
     if (!late && !block->is_in_loop) add_block(search, block);
     Function *callee = block->exit->function;
     late = callee && callee->runs_once ? visit_function(search, callee, late)
