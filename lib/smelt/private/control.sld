@@ -168,11 +168,11 @@
     ;; not among them has its default.
 
     ;; A parameter is an ordinary procedure, with a rest list since that can be inlined.
-    ;; `parameterize` learns its key and converter by passing it an inquiry to fill in, which no
-    ;; program can make.
-    (define-record-type inquiry (make-inquiry) inquiry?
-      (key inquiry-key set-inquiry-key!)
-      (converter inquiry-converter set-inquiry-converter!))
+    ;; `parameterize` learns its key and converter by passing it an inquiry, which no program can make.
+    (define-record-type inquiry (make-inquiry) inquiry?)
+    (define-record-type reply (make-reply key converter) reply?
+      (key reply-key)
+      (converter reply-converter))
 
     ;; What a parameter does with an argument. Any but an inquiry is the new value of its current
     ;; binding.
@@ -180,9 +180,7 @@
       (let ((object (car arguments)))
         (cond ((pair? (cdr arguments))
                (error "a parameter takes one argument at most, got" arguments))
-              ((inquiry? object)
-               (set-inquiry-key! object key)
-               (set-inquiry-converter! object converter))
+              ((inquiry? object) (make-reply key converter))
               (else (let ((converted (converter object)))
                       (unless (%set-parameter! key converted) (set-default! key converted)))))))
 
@@ -216,12 +214,10 @@
 
     ;; Dropping the binding that is hidden keeps the list short however deep `parameterize` nests.
     (define (add-binding parameter object bindings)
-      (let ((inquiry (make-inquiry)))
-        (when (procedure? parameter) (parameter inquiry))
-        (unless (inquiry-key inquiry)
-          (error "parameterize: expected a parameter, got" parameter))
-        (let ((binding (cons (inquiry-key inquiry) ((inquiry-converter inquiry) object))))
-          (cons binding (%without-binding bindings (inquiry-key inquiry))))))
+      (let ((reply (and (procedure? parameter) (parameter (make-inquiry)))))
+        (unless (reply? reply) (error "parameterize: expected a parameter, got" parameter))
+        (let ((binding (cons (reply-key reply) ((reply-converter reply) object))))
+          (cons binding (%without-binding bindings (reply-key reply))))))
 
     ;; `settings` are pairs of a parameter and a value to convert.
     (define (call-with-parameters settings thunk)

@@ -176,7 +176,13 @@ static Node *compare_objects(Knowledge *knowledge, Node *left, Node *right) {
              : NULL;
 }
 
-static void prove_read(Node *read) {
+static void note_known_read(Knowledge *knowledge, Node *read) {
+  Type type = known_maker(knowledge, read)->type;
+  if (is_known_data(knowledge, read) && type.kinds != read->type.kinds) {
+    read->type = type;
+    note_node_change(read);
+  }
+  if (read->op == OP_FREE) return;
   if (is_primitive(read, PRIMITIVE_boxed_parameter_value)) set_primitive(read, PRIMITIVE_box_ref);
   for (size_t index = 0; index < read->operands.count; index++)
     if (needs_check(read, index)) prove(read, 1U << index);
@@ -192,7 +198,7 @@ Node *read_known_data(Knowledge *knowledge, Block *block, Node *operation) {
   int index = constant_part(knowledge, operation, known_maker(knowledge, object));
   if (index >= 0) {
     Node *part = name_part(knowledge, block, operation->origin, object, (size_t)index);
-    if (!part && operation->op == OP_PRIMITIVE) prove_read(operation);
+    if (!part) note_known_read(knowledge, operation);
     return part ? part : operation;
   }
   if (operation->op == OP_FREE) return NULL;
