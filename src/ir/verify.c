@@ -98,7 +98,7 @@ static void check_exit(Verifier *verifier, const Block *block) {
   case OP_BRANCH: is_well_formed = operands == 1 && targets == 2; break;
   case OP_SWITCH: is_well_formed = operands >= 1 && targets == operands; break;
   case OP_RETURN:
-    is_well_formed = operands >= 1 && operands <= (block->function->escapes ? 1 : RESULTS_MAX) &&
+    is_well_formed = operands >= 1 && operands <= RESULTS_MAX &&
                      operands == verifier->result_counts[block->function->index] && targets == 0;
     break;
   case OP_UNREACHABLE: is_well_formed = operands == 0 && targets == 0; break;

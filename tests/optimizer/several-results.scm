@@ -27,3 +27,21 @@
 (define (both divide) (call-with-values (lambda () (divide 7)) list))
 (run both halves) ; expect: (3 1)
 ; ir in halves has: values
+
+;; A closure that is made amid arithmetic is copied with it. It is still only called directly.
+(define (tally trees offset)
+  (let loop ((trees trees) (total 0))
+    (if (null? trees)
+        total
+        (let ((low (+ total offset)))
+          (define (walk tree)
+            (if (pair? tree)
+                (let*-values (((left up) (walk (car tree))) ((right down) (walk (cdr tree))))
+                  (values (cons left right) (cons up down)))
+                (values low trees)))
+          (let* ((walkers (list walk)) (high (* low 3)))
+            (let-values (((lows rests) ((car (reverse walkers)) (car trees))))
+              (loop (cdr trees) (+ high (car lows) (length (car rests))))))))))
+(run tally '((1 . 2) (3 . 4)) 1) ; expect: 29
+; ir in tally has 2: closure walk
+; ir in walk has: \(return \S+ \S+\)

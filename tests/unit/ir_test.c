@@ -158,6 +158,12 @@ static void test_false_facts(void) {
   expect_text(verify_program(program), "without an index is proven to be in range", true);
 }
 
+static void test_several_results(void) {
+  Program *program = swept("(function f.1 (block b1 () (call g.1)))"
+                           "(function g.1 (block b2 () (return '1 '2)))");
+  expect_text(audit_facts(program), "a call that is not direct may give several results", true);
+}
+
 static void test_bad_text(void) {
   static const char *const cases[][2] = {
       {"(function f.1 (block b1 () (return x.1)))", "not defined: x.1"},
@@ -181,6 +187,7 @@ int main(void) {
   test_noted_changes();
   test_settled_program();
   test_false_facts();
+  test_several_results();
   test_bad_text();
   arena_free(&arena);
   return EXIT_SUCCESS;

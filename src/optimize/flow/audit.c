@@ -3,6 +3,10 @@
 //
 // A fact may rest on more than flow analysis knows, such as the range of a counter, so it need not
 // be proved again. It is reported only if it is certain to be false in code that can be reached.
+//
+// It also checks that a function with several results is only ever called directly. The function's
+// `escapes` cannot tell: once a pass has copied its closure, the copies meet in a block's
+// parameter.
 #include "optimize/flow/audit.h"
 
 #include "ir/verify.h"
@@ -34,8 +38,22 @@ static const char *false_fact(Flow *flow, Node *node) {
   return NULL;
 }
 
+// Of the functions that a call which is not direct may reach.
+static bool any_has_several_results(Flow *flow, Node *call) {
+  if (call->function || !call->operands.count || flow->is_local) return false;
+  Abstract callee = abstract_of(flow, call->operands.items[0]);
+  if (!(callee.type.kinds & KINDS(PROCEDURE))) return false;
+  Functions functions =
+      callee.function ? (Functions){&callee.function, 1, 0} : find_space(callee.space)->functions;
+  FOR_EACH (function, functions)
+    if (summary_of(flow, function)->more_result_count) return true;
+  return false;
+}
+
 static void audit_node(Flow *flow, Node *node) {
   const char **problem = flow->visitor_state;
+  if (!*problem && node->op == OP_CALL && any_has_several_results(flow, node))
+    *problem = describe_problem(node, "a call that is not direct may give several results");
   // The generic copy of a versioned loop is cold, and is given whatever fails a guard, even where
   // nothing can. Its facts may then look false only because it never runs.
   if (*problem || node->op != OP_PRIMITIVE || node->block->is_cold) return;
