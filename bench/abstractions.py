@@ -2,7 +2,7 @@
 """What a constant abstraction costs: one loop, with its step spelled in many ways.
 
 Each spelling in abstractions/spellings.scm is built alone, and again among the code of
-abstractions/surroundings.scm. A figure is its processor time as a multiple of the direct spelling's.
+abstractions/surroundings.scm. A figure is its processor time over that of the direct spelling.
 """
 
 import argparse
@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from systems import BENCH, Command, Failure, execute, prepare_smelt, print_row
+from systems import BENCH, Command, Failure, count_instructions, execute, prepare_smelt, print_row
 
 FOLDER = BENCH / "abstractions"
 IMPORTS = """(import (scheme base) (scheme case-lambda) (scheme process-context) (scheme write)
@@ -33,21 +33,14 @@ def seconds_of(command: Command, scratch: Path) -> tuple[float, bytes]:
     return resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before, output
 
 
-def count_instructions(command: Command, scratch: Path) -> tuple[float, bytes]:
-    counts = scratch / "counts"
-    valgrind: Command = ["valgrind", "--tool=cachegrind", "--cache-sim=no"]
-    output = execute([*valgrind, f"--cachegrind-out-file={counts}", *command], scratch)
-    return int(counts.read_text().rsplit("summary:", 1)[1]), output
-
-
 def cost_of(options: argparse.Namespace, text: str) -> tuple[float, bytes]:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         source = scratch / "spelling.scm"
         source.write_text(IMPORTS + text + (FOLDER / "loop.scm").read_text())
-        program = prepare_smelt([options.smelt.resolve(), "build", "--verify"], source, scratch)
+        program = prepare_smelt([options.smelt.resolve(), "build"], source, scratch)
         if options.count:
-            return count_instructions([*program, "2000000"], scratch)
+            return count_instructions([*program, "2000000"], scratch, scratch)
         return min(seconds_of([*program, "100000000"], scratch) for _ in range(options.runs))
 
 
@@ -72,7 +65,7 @@ def main() -> int:
             if output != expected:
                 raise Failure(f"{name} gives another result")
             ratios.append(cost / mark)
-        print_row(width, name, *(f"{ratio:.2f}" for ratio in ratios[-len(settings) :]))
+        print_row(width, name, *(f"{ratio:.2f}" for ratio in ratios[-len(settings):]))
     if ratios:
         print(f"Geometric mean {statistics.geometric_mean(ratios):.2f}; ", end="")
         print(f"{sum(ratio <= FREE for ratio in ratios)} of {len(ratios)} within {FREE}")

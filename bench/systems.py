@@ -37,6 +37,16 @@ def execute(command: Command, folder: Path, stdin: bytes = b"") -> bytes:
     return result.stdout
 
 
+def count_instructions(
+    command: Command, scratch: Path, folder: Path, stdin: bytes = b""
+) -> tuple[int, bytes]:
+    """Runs the command in the folder under Valgrind. Gives the count, and the output."""
+    counts = scratch / "counts"
+    valgrind: Command = ["valgrind", "--tool=cachegrind", "--cache-sim=no"]
+    output = execute([*valgrind, f"--cachegrind-out-file={counts}", *command], folder, stdin)
+    return int(counts.read_text().rsplit("summary:", 1)[1]), output
+
+
 def comment_in(source: Path, label: str) -> str:
     """What follows `;; label: ` in the program, or nothing."""
     comment = re.search(rf"^;+ {label}: (.*)", source.read_text(errors="replace"), re.MULTILINE)

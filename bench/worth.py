@@ -18,7 +18,16 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from systems import BENCH, Command, Failure, arguments_of, comment_in, execute, input_of
+from systems import (
+    BENCH,
+    Command,
+    Failure,
+    arguments_of,
+    comment_in,
+    count_instructions,
+    execute,
+    input_of,
+)
 
 SHRINKING = 40
 
@@ -60,11 +69,8 @@ class Bench:
 
     def run(self, source: Path, *flags: str) -> tuple[int, bytes]:
         """The number of instructions, and the output."""
-        counts = self.scratch / "counts"
-        valgrind: Command = ["valgrind", "--tool=cachegrind", "--cache-sim=no"]
-        valgrind += [f"--cachegrind-out-file={counts}", self.build(source, *flags)]
-        output = execute([*valgrind, *small_arguments(source)], source.parent, input_of(source))
-        return int(counts.read_text().rsplit("summary:", 1)[1]), output
+        command: Command = [self.build(source, *flags), *small_arguments(source)]
+        return count_instructions(command, self.scratch, source.parent, input_of(source))
 
     def change(self, source: Path, name: str) -> float:
         """The share of the lines of C that are there only with the pass, or only without it."""

@@ -187,3 +187,98 @@
 
 ;;; inside with-exception-handler
 (define (step s i) (with-exception-handler (lambda (condition) 0) (lambda () (+ (* s 3) i 7))))
+
+;;; settings in a property list
+(define settings '(name "run" factor 3 offset 7))
+(define (setting name) (cadr (memq name settings)))
+(define (step s i) (+ (* s (setting 'factor)) i (setting 'offset)))
+
+;;; constants in a bytevector
+(define constants #u8(1 3 5 7))
+(define (step s i) (+ (* s (bytevector-u8-ref constants 1)) i (bytevector-u8-ref constants 3)))
+
+;;; vector made from a list
+(define constants (list->vector '(1 3 5 7)))
+(define (step s i) (+ (* s (vector-ref constants 1)) i (vector-ref constants 3)))
+
+;;; field names looked up in a layout
+(define layout '(factor offset))
+(define (position name names) (if (eq? name (car names)) 0 (+ 1 (position name (cdr names)))))
+(define (getter name) (let ((index (position name layout))) (lambda (row) (vector-ref row index))))
+(define row-factor (getter 'factor))
+(define row-offset (getter 'offset))
+(define row (vector 3 7))
+(define (step s i) (+ (* s (row-factor row)) i (row-offset row)))
+
+;;; composition of many procedures
+(define (compose . procedures)
+  (if (null? procedures)
+      values
+      (let ((rest (apply compose (cdr procedures))))
+        (lambda (x) ((car procedures) (rest x))))))
+(define scale (compose (lambda (x) (+ x 7)) (lambda (x) (* x 3))))
+(define (step s i) (+ (scale s) i))
+
+;;; partial application
+(define (partial procedure . first) (lambda others (apply procedure (append first others))))
+(define triple (partial * 3))
+(define add-seven (partial + 7))
+(define (step s i) (add-seven (triple s) i))
+
+;;; generic procedure with a list of methods
+(define methods
+  (list (cons string? string-length) (cons symbol? list) (cons number? (lambda (x) (* x 3)))))
+(define (dispatch x)
+  (let loop ((rest methods))
+    (cond ((null? rest) (error "no method" x))
+          (((caar rest) x) ((cdar rest) x))
+          (else (loop (cdr rest))))))
+(define (step s i) (+ (dispatch s) i 7))
+
+;;; contract on the arguments
+(define (checked procedure . tests)
+  (lambda arguments
+    (for-each (lambda (test argument) (unless (test argument) (error "bad argument" argument)))
+              tests arguments)
+    (apply procedure arguments)))
+(define step (checked (lambda (s i) (+ (* s 3) i 7)) exact-integer? exact-integer?))
+
+;;; definitions by define-values
+(define-values (add multiply offset) (let ((wide? #t)) (if wide? (values + * 7) (values - / 0))))
+(define (step s i) (add (multiply s 3) i offset))
+
+;;; tables joined with append
+(define defaults '((factor . 1) (offset . 7)))
+(define settings (append '((factor . 3)) defaults))
+(define (setting name) (cond ((assq name settings) => cdr) (else (error "no setting" name))))
+(define (step s i) (+ (* s (setting 'factor)) i (setting 'offset)))
+
+;;; tracing that is turned off
+(define features '(fast safe))
+(define (trace . parts) (when (memq 'trace features) (for-each display parts)))
+(define (step s i) (trace "step " s " of " i) (+ (* s 3) i 7))
+
+;;; sum by for-each
+(define (step s i)
+  (let ((sum 0))
+    (for-each (lambda (term) (set! sum (+ sum term))) (list (* s 3) i 7))
+    sum))
+
+;;; vector-map over constants
+(define (step s i)
+  (let ((terms (vector-map * #(3 1 1) (vector s i 7))))
+    (apply + (vector->list terms))))
+
+;;; table filled by a loop
+(define odd-numbers
+  (let ((table (make-vector 4)))
+    (do ((index 0 (+ index 1))) ((= index 4) table) (vector-set! table index (+ index index 1)))))
+(define (step s i) (+ (* s (vector-ref odd-numbers 1)) i (vector-ref odd-numbers 3)))
+
+;;; operators registered one by one
+(define operators '())
+(define (register! name procedure) (set! operators (cons (cons name procedure) operators)))
+(register! 'add +)
+(register! 'multiply *)
+(define (operator name) (cdr (assq name operators)))
+(define (step s i) ((operator 'add) ((operator 'multiply) s 3) i 7))
