@@ -15,9 +15,17 @@ Node *new_node(Program *program, Op op, const Origin *origin) {
   return node;
 }
 
+// No value has the header tag, so this is never the null key.
+static const void *constant_key(value constant) {
+  return FROM_BITS(bits_of(constant) ^ TAG_HEADER);
+}
+
+bool has_constant_node(const Program *program, value constant) {
+  return map_get(&program->constants, constant_key(constant));
+}
+
 Node *constant_node(Program *program, value constant) {
-  // No value has the header tag, so this is never the null key.
-  const void *key = FROM_BITS(bits_of(constant) ^ TAG_HEADER);
+  const void *key = constant_key(constant);
   Node *node = map_get(&program->constants, key);
   if (node) return node;
   node = new_node(program, OP_CONSTANT, NULL);

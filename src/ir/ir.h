@@ -294,6 +294,7 @@ static inline void note_node_change(const Node *node) {
 
 Node *new_node(Program *program, Op op, const Origin *origin);
 Node *constant_node(Program *program, value constant);
+bool has_constant_node(const Program *program, value constant);
 Block *new_block(Program *program, Function *function);
 Node *add_parameter(Program *program, Block *block, value name);
 // With an entry block, and an OP_FUNCTION for its reference.

@@ -31,7 +31,20 @@
 (run first-odd '(2 3 5)) ; expect: 3
 ; ir in first-odd lacks: \(call
 
-;; ...unless it leaves a `dynamic-wind`.
+;; ...also as the consumer of `call-with-values`, whatever the number of values...
+(define (pass-on produce) (call/cc (lambda (return) (call-with-values produce return) 'stayed)))
+(run pass-on (lambda () 1)) ; expect: 1
+(show (call-with-values (lambda () ((opaque pass-on) (lambda () (values 1 2)))) list)) ; expect: (1 2)
+(show (call-with-values (lambda () ((opaque pass-on) values)) list)) ; expect: ()
+; ir in pass-on lacks: %call/cc
+
+;; ...but not as a value that the consumer is given...
+(define (hand-over consume)
+  (call/cc (lambda (return) (call-with-values (lambda () return) consume) 'stayed)))
+(run hand-over (lambda (return) (return 'left))) ; expect: left
+; ir in hand-over has: %call/cc
+
+;; ...nor if it leaves a `dynamic-wind`.
 (define (leave-wind)
   (call/cc (lambda (return) (dynamic-wind list (lambda () (return 'left)) (lambda () (show 'after))))))
 (run leave-wind)

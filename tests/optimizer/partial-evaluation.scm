@@ -118,3 +118,22 @@
 (define letters '(a b c))
 (define (is-tail? list) (eq? list (cdr letters)))
 (run is-tail? (cdr (opaque letters))) ; expect: #t
+
+;; A store into such a tail is seen by code that walks the whole list.
+(define numbers '(1 2 3))
+(define (all-numbers?)
+  (let loop ((rest numbers)) (or (null? rest) (and (number? (car rest)) (loop (cdr rest))))))
+(define (spoil-numbers!) (set-car! (cdr numbers) "two") 'changed)
+(run all-numbers?) ; expect: #t
+(run spoil-numbers!) ; expect: changed
+(run all-numbers?) ; expect: #f
+; ir in spoil-numbers! has: set-car! '\(2 3\)
+
+;; A string is read while compiling, but not where the result could have any size.
+(define names '("abc" "#e1e100000000"))
+(define (by-string x) (if (string=? (car names) "abc") (string-ref (car names) 1) x))
+(run by-string 4) ; expect: #\b
+; ir after partial in by-string lacks: string-ref|string=
+(define (by-huge-numeral x) (if (> x 5) (string->number (cadr names)) x))
+(run by-huge-numeral 4) ; expect: 4
+; ir in by-huge-numeral has: string->number

@@ -51,8 +51,9 @@ static TypeName safe_operand_type(Program *program, const Node *node) {
 }
 
 static bool has_test(const Node *node, size_t index) {
+  if (!needs_check(node, index)) return true;
   TypeName type = node->primitive->arguments[index];
-  return !needs_check(node, index) || type == TYPE_RECORD || predicate_for(type);
+  return type == TYPE_RECORD || predicate_for(type);
 }
 
 static bool can_attempt(Program *program, const Node *node) {

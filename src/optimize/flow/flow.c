@@ -13,7 +13,7 @@ Summary *other_summary(Flow *flow, const Function *function) {
 }
 
 Abstract abstract_of_known(Flow *flow, Node *node) {
-  return node->op == OP_CONSTANT ? abstract_literal(&flow->spaces, node->constant)
+  return node->op == OP_CONSTANT ? abstract_literal(&flow->spaces, flow->program, node->constant)
                                  : procedure_of(flow, node->function);
 }
 

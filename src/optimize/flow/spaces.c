@@ -151,7 +151,7 @@ Abstract list_of(Spaces *spaces, Space *space, Abstract elements) {
 
 // All the pairs and vectors of a literal share one space. A library's literal is also a part of the
 // one that hands it to `eval` (lower/share.c), and so must escape with that.
-Abstract abstract_literal(Spaces *spaces, value literal) {
+Abstract abstract_literal(Spaces *spaces, const Program *program, value literal) {
   Abstract whole = {.type = type_of_constant(literal)};
   if (!(whole.type.kinds & KINDS_IN_SPACES)) return whole;
   if (!is_pair(literal) && !is_vector(literal)) return unknown_value(spaces, whole.type.kinds);
@@ -171,7 +171,7 @@ Abstract abstract_literal(Spaces *spaces, value literal) {
       bool is_nested = is_pair(part) || is_vector(part);
       write_part(spaces, container, is_pair(object) ? PART_CAR + index : PART_ELEMENT,
                  is_nested ? (Abstract){.type = type_of_constant(part), .space = whole.space}
-                           : abstract_literal(spaces, part));
+                           : abstract_literal(spaces, program, part));
       if (!is_nested) continue;
       bool is_tail = is_pair(object) && index == 1;
       Space *known = map_get(&spaces->literal_parts, part);
@@ -183,8 +183,9 @@ Abstract abstract_literal(Spaces *spaces, value literal) {
         if (may_cycle) note_changing_pairs(known);
         continue;
       }
-      // Remembering a few pairs of a long list is enough to end a cycle.
-      if (!is_tail || ++tails % TAILS_PER_LANDMARK == 0)
+      // Remembering a few pairs of a long list is enough to end a cycle. But a tail that partial
+      // evaluation has made a constant of its own will be asked for, and must be found here.
+      if (!is_tail || ++tails % TAILS_PER_LANDMARK == 0 || has_constant_node(program, part))
         map_put(spaces->arena, &spaces->literal_parts, part, whole.space);
       PUSH(spaces->arena, pending, part);
     }

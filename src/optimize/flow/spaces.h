@@ -120,6 +120,6 @@ Abstract list_elements(Spaces *spaces, Abstract list);
 // A proper list in `space`.
 Abstract list_of(Spaces *spaces, Space *space, Abstract elements);
 
-Abstract abstract_literal(Spaces *spaces, value literal);
+Abstract abstract_literal(Spaces *spaces, const Program *program, value literal);
 
 #endif

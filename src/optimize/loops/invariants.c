@@ -20,13 +20,7 @@ static bool is_safe_anywhere(const Node *node) {
   const Primitive *primitive = node->primitive;
   if (primitive->id == PRIMITIVE_box_ref)
     return is_exactly(node->operands.items[0]->type, KINDS(BOX));
-  if (!is_speculable(node)) return false;
-  // A few products in a row can ask for more memory than there is, unless each has a factor of
-  // fixed size.
-  if (primitive->id == PRIMITIVE_smelt_multiply &&
-      !is_only(node->operands.items[0]->type, KINDS(FIXNUM) | KINDS(FLONUM)) &&
-      !is_only(node->operands.items[1]->type, KINDS(FIXNUM) | KINDS(FLONUM)))
-    return false;
+  if (!is_speculable(node) || may_exhaust_memory(node)) return false;
   if (is_generic_arithmetic(node))
     return arithmetic_cannot_fail(
         node, (Type[]){node->operands.items[0]->type, LAST(node->operands)->type});

@@ -143,14 +143,15 @@ static Node *copy_known_list(Knowledge *knowledge, Block *block, Node *operation
   return list;
 }
 
-// For `equal?`, `string-ref` and the like, given only strings and values that hold nothing.
+// For `equal?`, `string-ref` and the like, given only strings and values that hold nothing. The
+// program may never get here, so the primitive must be harmless on any arguments: some trust their
+// caller to have checked a range, and `string->number` can make a number of any size.
 static Node *evaluate_on_strings(Knowledge *knowledge, Node *operation) {
   const Primitive *primitive = operation->primitive;
   bool reads_only_strings =
       state_read(primitive) == STATE_BYTES || primitive->id == PRIMITIVE_is_equal;
-  if (!reads_only_strings || changes_state(operation) || makes_object(operation) ||
-      primitive->is_variadic)
-    return NULL;
+  bool is_harmless = is_speculable(operation) || is_indexed_access(operation);
+  if (!reads_only_strings || !is_harmless || changes_state(operation)) return NULL;
   value arguments[PRIMITIVE_ARGUMENTS_MAX] = {0};
   for (size_t index = 0; index < operation->operands.count; index++) {
     const Node *argument = operand(operation, index);

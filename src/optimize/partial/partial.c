@@ -86,8 +86,8 @@ static bool has_loop_to_try(Evaluator *evaluator, const Function *function) {
 static bool unfold_some_loop(Evaluator *evaluator, Function *function, Map *tried) {
   add_preheaders(evaluator->program, function);
   find_loops(function);
-  forget_shape(&evaluator->unfolder, function);
-  const Shape *shape = shape_of(&evaluator->unfolder, function);
+  forget_shape(&evaluator->unfolder.shapes, function);
+  const Shape *shape = shape_of(&evaluator->unfolder.shapes, function);
   for (size_t index = shape->loops.count; shape->is_reducible && index--;) {
     const Loop *loop = shape->loops.items[index];
     if (map_get(tried, loop->head)) continue;
@@ -99,7 +99,7 @@ static bool unfold_some_loop(Evaluator *evaluator, Function *function, Map *trie
 }
 
 static void note_rewrite(Evaluator *evaluator, const Function *function) {
-  forget_shape(&evaluator->unfolder, function);
+  forget_shape(&evaluator->unfolder.shapes, function);
   evaluator->has_changed = true;
 }
 
@@ -161,7 +161,8 @@ bool evaluate_partially(Program *program) {
   Evaluator evaluator = {.program = program};
   evaluator.knowledge =
       (Knowledge){program, &evaluator.arena, .frozen = find_frozen(program, &evaluator.arena)};
-  evaluator.unfolder = (Unfolder){.knowledge = &evaluator.knowledge, .fuel = FUEL_MIN};
+  evaluator.unfolder =
+      (Unfolder){.knowledge = &evaluator.knowledge, .shapes = {&evaluator.arena}, .fuel = FUEL_MIN};
   FOR_EACH (function, program->functions)
     evaluator.unfolder.fuel += FUEL_PER_OPERATION * (long)function->size;
   FOR_EACH (function, program->functions)

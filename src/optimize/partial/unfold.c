@@ -74,41 +74,9 @@ typedef struct {
   const Function *unbounded;
 } Attempt;
 
-static void resolve_operands(const Function *function) {
-  FOR_EACH (block, function->blocks)
-    FOR_EACH_NODE (node, block)
-      for (size_t index = 0; index < node->operands.count; index++) operand(node, index);
-}
-
-const Shape *shape_of(Unfolder *unfolder, Function *function) {
-  Shape *shape = map_get(&unfolder->shapes, function);
-  if (shape) return shape;
-  Arena *arena = unfolder->knowledge->arena;
-  map_put(arena, &unfolder->shapes, function, shape = NEW(arena, Shape));
-  find_dominators(function->program, function);
-  resolve_operands(function);
-  FOR_EACH (block, function->blocks)
-    FOR_EACH_NODE (node, block) node->block = block;
-  shape->nodes = number_nodes(arena, function);
-  shape->live = find_live_nodes(arena, function, shape->nodes);
-  shape->loops = find_natural_loops(arena, function);
-  shape->innermost = NEW_ARRAY(arena, Loop *, function->blocks.count);
-  size_t heads = 0;
-  FOR_EACH (block, function->blocks) heads += block->is_loop_head;
-  shape->is_reducible = heads == shape->loops.count;
-  FOR_EACH (loop, shape->loops)
-    FOR_EACH (block, loop->blocks)
-      if (!shape->innermost[block->index]) shape->innermost[block->index] = loop;
-  return shape;
-}
-
-void forget_shape(Unfolder *unfolder, const Function *function) {
-  map_remove(&unfolder->shapes, function);
-}
-
 static Frame new_frame(Attempt *attempt, Function *function, const Frame *caller,
                        const Origin *call) {
-  const Shape *shape = shape_of(attempt->unfolder, function);
+  const Shape *shape = shape_of(&attempt->unfolder->shapes, function);
   Arena *arena = &attempt->arena;
   attempt->steps += (long)function->blocks.count / 4;
   return (Frame){.function = function,
@@ -486,7 +454,8 @@ static const Frame *find_frame(const Frame *frame, const Function *function) {
 static bool can_unfold(Attempt *attempt, Function *callee, const Node *call) {
   return !callee->runs_once && is_in_program(attempt->program, callee) &&
          callee->size <= FUNCTION_SIZE_MAX && attempt->depth < DEPTH_MAX &&
-         call->origin->depth < 2 * DEPTH_MAX && shape_of(attempt->unfolder, callee)->is_reducible;
+         call->origin->depth < 2 * DEPTH_MAX &&
+         shape_of(&attempt->unfolder->shapes, callee)->is_reducible;
 }
 
 static Block *run_function(Attempt *attempt, const Frame *caller, Node *call, Results results) {
@@ -555,7 +524,7 @@ static bool end_attempt(Attempt *attempt, Function *host, bool is_kept) {
   if (is_kept) {
     attempt->program->inlining_fuel -= attempt->tally.kept;
     host->size += attempt->tally.kept;
-    forget_shape(attempt->unfolder, host);
+    forget_shape(&attempt->unfolder->shapes, host);
     // A copy of a constructor is not another constructor.
     attempt->unfolder->knowledge->makers = (Map){0};
   } else if (attempt->steps) {

@@ -4,21 +4,12 @@
 #ifndef SMELT_OPTIMIZE_PARTIAL_UNFOLD_H
 #define SMELT_OPTIMIZE_PARTIAL_UNFOLD_H
 
-#include "optimize/loops/loop.h"
 #include "optimize/partial/known.h"
-
-// A function's blocks and nodes, numbered, as unfolding needs them.
-typedef struct {
-  Nodes nodes;
-  Nodes *live;      // by block index
-  Loops loops;      // inner ones first
-  Loop **innermost; // by block index: the loop around it, or NULL
-  bool is_reducible;
-} Shape;
+#include "optimize/partial/shape.h"
 
 typedef struct {
   Knowledge *knowledge;
-  Map shapes;       // by function
+  Shapes shapes;
   Function *holder; // of new blocks, until they are kept
   long fuel;        // the operations that may still be looked at, in all attempts together
 } Unfolder;
@@ -27,10 +18,6 @@ typedef struct {
   unsigned operations;   // that may be kept
   bool must_be_straight; // no branch or call may be
 } Allowance;
-
-// It holds until `forget_shape`, which must follow any change to the function.
-const Shape *shape_of(Unfolder *unfolder, Function *function);
-void forget_shape(Unfolder *unfolder, const Function *function);
 
 // For the direct call that ends the block. These tell whether they did it.
 bool unfold_call(Unfolder *unfolder, Block *block, Allowance allowance);
