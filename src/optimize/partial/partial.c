@@ -161,8 +161,8 @@ bool evaluate_partially(Program *program) {
   Evaluator evaluator = {.program = program};
   evaluator.knowledge =
       (Knowledge){program, &evaluator.arena, .frozen = find_frozen(program, &evaluator.arena)};
-  evaluator.unfolder =
-      (Unfolder){.knowledge = &evaluator.knowledge, .shapes = {&evaluator.arena}, .fuel = FUEL_MIN};
+  evaluator.unfolder = (Unfolder){
+      .knowledge = &evaluator.knowledge, .shapes = {.arena = &evaluator.arena}, .fuel = FUEL_MIN};
   FOR_EACH (function, program->functions)
     evaluator.unfolder.fuel += FUEL_PER_OPERATION * (long)function->size;
   FOR_EACH (function, program->functions)

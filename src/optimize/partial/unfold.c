@@ -82,7 +82,7 @@ static Frame new_frame(Attempt *attempt, Function *function, const Frame *caller
   return (Frame){.function = function,
                  .shape = shape,
                  .caller = caller,
-                 .inlining = {attempt->program, arena, call},
+                 .inlining = {attempt->program, arena, call, .is_nested = false},
                  .values = NEW_ARRAY(arena, Node *, shape->nodes.count),
                  .waiting = NEW_ARRAY(arena, Edges, function->blocks.count),
                  .is_decided = NEW_ARRAY(arena, bool, function->blocks.count),
