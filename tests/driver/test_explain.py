@@ -230,9 +230,9 @@ class Closures(Explaining):
         self.assert_finds("(f x))", "missed", "chooses at run time among `classify` and `left`")
 
     def test_fold_pipeline_with_a_stage_that_is_lost(self) -> None:
-        stage = "((make-parameter classify))"
+        stage = "(vector-ref (vector-append (vector classify)) 0)"
         self.explain_workload("fold-pipeline", "(mapping classify", f"(mapping {stage}")
-        self.assert_finds("(f x))", "missed", "`make-parameter` at {(make-parameter} is where")
+        self.assert_finds("(f x))", "missed", "`vector-append` at {(vector-append} is where")
         self.assert_lacks("`classify`")
 
 

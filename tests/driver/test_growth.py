@@ -56,13 +56,13 @@ class GrowthTest(Workspace):
         return len((self.folder / "main.c").read_text().splitlines())
 
     def check(self, choices: str) -> None:
-        four, eight, sixteen = (self.emitted_lines(choices, stages) for stages in (4, 8, 16))
-        self.assertLess(sixteen - eight, 2.5 * (eight - four))
+        short, middle, long = (self.emitted_lines(choices, stages) for stages in (8, 16, 32))
+        self.assertLess(long - middle, 2.5 * (middle - short))
         self.assertEqual(self.smelt("build", "main.scm", "--verify").status, 0)
         allocated = []
         for count in (1000, 20000):
             outcome = self.command("./main", str(count), SMELT_STATS="1")
-            self.assertEqual(outcome.stdout, str(expected_total(16, count)))
+            self.assertEqual(outcome.stdout, str(expected_total(32, count)))
             allocated.append(re.findall(r"allocated-bytes: (\d+)", outcome.stderr)[0])
         self.assertEqual(allocated[0], allocated[1])
 
