@@ -137,3 +137,13 @@
 (define (by-huge-numeral x) (if (> x 5) (string->number (cadr names)) x))
 (run by-huge-numeral 4) ; expect: 4
 ; ir in by-huge-numeral has: string->number
+
+;; A vector that is made from a known list is known too, unless it changes.
+(define operations (list->vector (list + *)))
+(define (by-converted x) ((vector-ref operations 1) x x))
+(run by-converted 4) ; expect: 16
+; ir after partial in by-converted lacks: call|vector-ref
+(define slots (list->vector '(1 2)))
+(define (by-changed-converted x) (+ x (vector-ref slots 1)))
+(vector-set! slots 1 5)
+(run by-changed-converted 4) ; expect: 9

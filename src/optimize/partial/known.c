@@ -143,6 +143,16 @@ static Node *copy_known_list(Knowledge *knowledge, Block *block, Node *operation
   return list;
 }
 
+static Node *make_known_vector(Knowledge *knowledge, Block *block, Node *operation) {
+  Nodes elements = {0};
+  if (!take_elements(knowledge, block, operation->origin, operand(operation, 0), &elements))
+    return NULL;
+  Node *vector = append_primitive(knowledge->program, block, PRIMITIVE_smelt_vector,
+                                  operation->origin, elements);
+  if (map_get(&knowledge->frozen.nodes, operation)) note_frozen(&knowledge->frozen, vector);
+  return vector;
+}
+
 // For `equal?`, `string-ref` and the like, given only strings and values that hold nothing. The
 // program may never get here, so the primitive must be harmless on any arguments: some trust their
 // caller to have checked a range, and `string->number` can make a number of any size.
@@ -213,6 +223,7 @@ Node *read_known_data(Knowledge *knowledge, Block *block, Node *operation) {
   }
   case PRIMITIVE_smelt_append:
   case PRIMITIVE_smelt_reverse: return copy_known_list(knowledge, block, operation);
+  case PRIMITIVE_smelt_list_to_vector: return make_known_vector(knowledge, block, operation);
   case PRIMITIVE_is_eq:
   case PRIMITIVE_is_eqv: return compare_objects(knowledge, object, operand(operation, 1));
   default: return evaluate_on_strings(knowledge, operation);

@@ -73,24 +73,33 @@ static Allowance allowance_of_loop(const Evaluator *evaluator, const Loop *loop)
   return allowance_for(loop->head->function, heat_of(loop->head->dominator), is_defining);
 }
 
-static bool has_loop_to_try(Evaluator *evaluator, const Function *function) {
-  FOR_EACH (block, function->blocks) {
-    if (block->exit->op != OP_JUMP || !block->targets.items[0]->is_loop_head) continue;
-    FOR_EACH (used, block->exit->operands)
-      if (is_static(used) || is_known_data(&evaluator->knowledge, used)) return true;
-  }
+// Whether the only way into the loop with this head is a jump that passes something known.
+static bool is_entered_with_known(Evaluator *evaluator, const Block *head) {
+  FOR_EACH (predecessor, head->predecessors)
+    if (predecessor != head->dominator && predecessor->index < head->index) return false;
+  if (head->dominator->exit->op != OP_JUMP) return false;
+  FOR_EACH (used, head->dominator->exit->operands)
+    if (is_static(resolve(used)) || is_known_data(&evaluator->knowledge, used)) return true;
   return false;
 }
 
-// Outer loops come first, since what they know may decide the inner ones.
+static bool has_loop_to_try(Evaluator *evaluator, Function *function) {
+  if (!find_loops(function)) return false;
+  find_dominators(evaluator->program, function);
+  FOR_EACH (block, function->blocks)
+    if (block->is_loop_head && is_entered_with_known(evaluator, block)) return true;
+  return false;
+}
+
+// Outer loops come first, since what they know may decide the inner ones. An attempt that fails
+// must leave the function as it was, or the rounds would never end.
 static bool unfold_some_loop(Evaluator *evaluator, Function *function, Map *tried) {
-  add_preheaders(evaluator->program, function);
-  find_loops(function);
+  if (!has_loop_to_try(evaluator, function)) return false;
   forget_shape(&evaluator->unfolder.shapes, function);
   const Shape *shape = shape_of(&evaluator->unfolder.shapes, function);
   for (size_t index = shape->loops.count; shape->is_reducible && index--;) {
     const Loop *loop = shape->loops.items[index];
-    if (map_get(tried, loop->head)) continue;
+    if (map_get(tried, loop->head) || !is_entered_with_known(evaluator, loop->head)) continue;
     map_put(&evaluator->arena, tried, loop->head, loop->head);
     Allowance allowance = allowance_of_loop(evaluator, loop);
     if (allowance.operations && unfold_loop(&evaluator->unfolder, loop, allowance)) return true;
@@ -135,8 +144,7 @@ static void evaluate_call(Evaluator *evaluator, Block *block) {
 static void evaluate_function(Evaluator *evaluator, Function *function) {
   if (function->runs_once) find_defining(evaluator, function);
   Map tried = {0};
-  if (find_loops(function) && has_loop_to_try(evaluator, function))
-    while (unfold_some_loop(evaluator, function, &tried)) evaluator->has_changed = true;
+  while (unfold_some_loop(evaluator, function, &tried)) evaluator->has_changed = true;
   find_loops(function);
   Blocks blocks = function->blocks;
   blocks.items = arena_copy(&evaluator->arena, blocks.items, blocks.count * sizeof(Block *));

@@ -14,6 +14,8 @@
 
 enum {
   STEPS_MAX = 20000, // in one attempt
+  // One procedure with many calls must not use up the fuel of the whole program.
+  WASTED_MAX = 2 * STEPS_MAX,
   DEPTH_MAX = 100,
   // What is saved is counted in operations. A read of known data counts for more, since the data
   // often need not be made at all once it has gone.
@@ -21,6 +23,8 @@ enum {
   WORTH_OF_CALL = 3,
   // Without such a read, unfolding only saves some counting, and may cost vector instructions.
   KEPT_WITHOUT_READS_MAX = 40,
+  // Nor may a few reads be the excuse for copying a large procedure and all that it calls.
+  KEPT_PER_READ = 4,
 };
 
 // A way into a block of the source, from a new block that has no exit yet.
@@ -390,10 +394,10 @@ static void run_blocks(Attempt *attempt, Frame *frame, const Loop *loop) {
 // Whether to keep what has been made since the tally was `before`. If not, that is forgotten.
 static bool accept(Attempt *attempt, Tally before) {
   const Tally *now = &attempt->tally;
-  unsigned kept = now->kept - before.kept;
+  unsigned kept = now->kept - before.kept, reads = now->reads - before.reads;
   // A loop that builds something is better left for fusion.
-  bool is_of_use = now->reads > before.reads ||
-                   (kept <= KEPT_WITHOUT_READS_MAX && now->elements == before.elements);
+  bool is_of_use = kept <= KEPT_WITHOUT_READS_MAX + KEPT_PER_READ * reads &&
+                   (reads || now->elements == before.elements);
   if (!attempt->has_failed && is_of_use && kept <= now->saved - before.saved) return true;
   attempt->tally = before;
   attempt->has_failed = attempt->unbounded || attempt->steps > STEPS_MAX;
@@ -535,6 +539,9 @@ static bool end_attempt(Attempt *attempt, Function *host, bool is_kept) {
 }
 
 bool unfold_call(Unfolder *unfolder, Block *block, Allowance allowance) {
+  const Function *callee = block->exit->function;
+  uintptr_t wasted = (uintptr_t)map_get(&unfolder->wasted, callee);
+  if (wasted >= WASTED_MAX) return false;
   Attempt attempt = begin_attempt(unfolder, allowance);
   Block *target = block->targets.count ? block->targets.items[0] : NULL;
   Edges returns = {0};
@@ -544,6 +551,9 @@ bool unfold_call(Unfolder *unfolder, Block *block, Allowance allowance) {
   if (is_kept) {
     FOR_EACH (edge, returns) end_edge(&attempt, edge, target, edge.values);
     set_jump(attempt.program, block, block->exit->origin, start, NO_NODES);
+  } else if (attempt.steps) {
+    map_put(unfolder->knowledge->arena, &unfolder->wasted, callee,
+            FROM_BITS(wasted + (uintptr_t)attempt.steps));
   }
   return end_attempt(&attempt, block->function, is_kept);
 }
@@ -566,7 +576,7 @@ bool unfold_loop(Unfolder *unfolder, const Loop *loop, Allowance allowance) {
   Block *preheader = loop->head->dominator;
   Function *host = preheader->function;
   Node *jump = preheader->exit;
-  if (attempt.has_failed || !has_known(&attempt, jump->operands)) return false;
+  if (attempt.has_failed) return false;
   Frame frame = new_frame(&attempt, host, NULL, NULL);
   Block *start = add_block(&attempt, preheader->is_cold);
   add_edge(&attempt, &frame, edge_from(&frame, start, jump), loop->head, jump->operands);

@@ -12,6 +12,7 @@ typedef struct {
   Shapes shapes;
   Function *holder; // of new blocks, until they are kept
   long fuel;        // the operations that may still be looked at, in all attempts together
+  Map wasted;       // by callee: how much of that has gone into calls that were not unfolded
 } Unfolder;
 
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
 
 // For the direct call that ends the block. These tell whether they did it.
 bool unfold_call(Unfolder *unfolder, Block *block, Allowance allowance);
-// For a loop of the function's present shape, which has a preheader.
+// For a loop of the function's present shape, which only a jump from its dominator enters.
 bool unfold_loop(Unfolder *unfolder, const Loop *loop, Allowance allowance);
 
 #endif
