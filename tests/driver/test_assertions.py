@@ -58,6 +58,15 @@ class Allocation(Asserting):
                  (write (list i (assert-optimized (no-allocation) (* i i)) (vector i))))"""
         )
 
+    def test_a_guard_that_is_set_up_without_any_error(self) -> None:
+        program = """(define last #f)
+                     (do ((i 0 (+ i 1))) ((= i n))
+                       (write (assert-optimized (no-allocation)
+                                (guard (e (#t 0)) (if (odd? i) %s 0)))))
+                     (write last)"""
+        self.assert_holds(program % "(raise 'odd)")
+        self.assert_breaks(program % "(set! last (+ i 1))", "`guard` at {(guard}")
+
     def test_callees(self) -> None:
         call = "(assert-optimized (no-allocation) (large i))"
         for uses in (

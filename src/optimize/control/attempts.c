@@ -123,6 +123,21 @@ static const bool *find_finishing(Program *program, Function *body) {
   return finishes;
 }
 
+// Whether the attempt gives up only where the body would fail, which is taken to be rare. If it may
+// also give up at an effect, a call or a loop, the guard is a cost of the usual path.
+static bool gives_up_rarely(Program *program, const Function *body, const bool *finishes) {
+  bool *fails = NEW_ARRAY(program->arena, bool, body->blocks.count);
+  for (size_t index = body->blocks.count; index--;) {
+    const Block *block = body->blocks.items[index];
+    fails[index] = block->targets.count || block->exit->op == OP_UNREACHABLE;
+    FOR_EACH (target, block->targets) {
+      fails[index] &= target->index > index && fails[target->index];
+      if (finishes[index] && !finishes[target->index] && !fails[target->index]) return false;
+    }
+  }
+  return true;
+}
+
 // It returns the first block. Each return goes on to `finished`.
 static Block *copy_as_attempt(Program *program, Function *body, const bool *finishes,
                               const Origin *call, Block *finished, Block *gives_up) {
@@ -167,7 +182,7 @@ static void make_attempt(Program *program, Block *block) {
   const bool *finishes = find_finishing(program, body);
   if (!finishes[0]) return;
   Block *gives_up = split_edge(program, block, 0), *finished = split_edge(program, block, 1);
-  gives_up->is_cold = true;
+  gives_up->is_cold |= gives_up_rarely(program, body, finishes);
   replace_node(attempt, add_parameter(program, finished, FALSE));
   block->body.count -= 2;
   // Only the code that follows giving up needs the procedure.
