@@ -20,6 +20,13 @@ static inline bool dominates(const Block *above, const Block *below) {
   return above->preorder <= below->preorder && below->postorder <= above->postorder;
 }
 
+// Whether its parameters get all their values from jumps, and none from a call or a caller.
+static inline bool takes_only_jumps(const Block *block) {
+  FOR_EACH (predecessor, block->predecessors)
+    if (predecessor->exit->op != OP_JUMP) return false;
+  return block->predecessors.count > 0;
+}
+
 // Sets the `index` of every parameter and operation, and returns them in that order.
 Nodes number_nodes(Arena *arena, Function *function);
 // The same from any number, without the list. It returns the next free number.

@@ -166,6 +166,15 @@
 
 ;; Conditional stores.
 
+;; Beside a flonum, an exact limit is converted.
+(define (clamp-reals! v)
+  (do ((i 0 (+ i 1))) ((= i (f64vector-length v)) (map (lambda (i) (f64vector-ref v i)) '(0 1 100)))
+    (f64vector-set! v i (min (max -50 (f64vector-ref v i)) 0))))
+(run clamp-reals! (reals-with 1 2.5)) ; expect: (-1.0 0.0 -50.0)
+(run clamp-reals! (reals-with 100 -0.0)) ; expect: (-1.0 -2.0 -0.0)
+(run clamp-reals! (reals-with 100 +nan.0)) ; expect: (-1.0 -2.0 +nan.0)
+; ir in clamp-reals! has: call-direct kernel
+
 (define (brighten! bytes amount)
   (do ((i 0 (+ i 1))) ((= i (bytevector-length bytes)) (count-above bytes 254))
     (let ((x (+ (bytevector-u8-ref bytes i) amount)))

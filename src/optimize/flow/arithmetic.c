@@ -6,6 +6,10 @@ static bool is_field_operation(PrimitiveId id) {
          id == PRIMITIVE_smelt_multiply || id == PRIMITIVE_smelt_divide;
 }
 
+bool converts_exact_operand(PrimitiveId id) {
+  return is_field_operation(id) || id == PRIMITIVE_smelt_min || id == PRIMITIVE_smelt_max;
+}
+
 static KindSet result_kinds(const Primitive *primitive, Type first, Type last) {
   const Primitive *on_flonums = &primitives[primitive->on_flonums];
   KindSet declared = type_descriptions[primitive->result].kinds;
@@ -24,7 +28,7 @@ static KindSet result_kinds(const Primitive *primitive, Type first, Type last) {
   if (given == KINDS(FLONUM) && primitive->on_flonums)
     return KINDS(FLONUM) | (on_flonums->guard ? KINDS(COMPLEX) : 0);
   if (given & KINDS(COMPLEX) || !primitive->on_fixnums) return declared;
-  if (is_field_operation(primitive->id) &&
+  if (converts_exact_operand(primitive->id) &&
       (first.kinds == KINDS(FLONUM) || last.kinds == KINDS(FLONUM)))
     return KINDS(FLONUM);
   if (given & KINDS(FLONUM)) return KINDS_REAL;

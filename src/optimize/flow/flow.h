@@ -103,6 +103,8 @@ void find_printed_cycles(Flow *flow);
 void let_culprits_escape(Flow *flow, Node *node);
 // arithmetic.c: the result of a generic primitive.
 Type arithmetic_result(const Primitive *primitive, const Type *types);
+// Whether it makes a fixnum a flonum first, if its other operand is one.
+bool converts_exact_operand(PrimitiveId id);
 // traits.c: adds to the result of an operation on numbers, given its first and last operands.
 Type add_traits(const Node *node, Type first, Type last, Type result);
 // k if the node is the constant 2^k, for k up to 64. Otherwise -1.

@@ -12,8 +12,6 @@
 // It is then a partial result, like those of words.c.
 #include "optimize/numbers/exact_starts.h"
 
-#include <stdlib.h>
-
 #include "ir/graph.h"
 #include "optimize/tools/effects.h"
 #include "runtime/numbers/flonum.h"
@@ -27,20 +25,8 @@ typedef struct {
   Nodes partial, whole; // the operations that give a true value
 } Splitting;
 
-static bool is_exact_start(const Node *node) {
-  enum { EXACT_BITS = 53 };
-  return node->op == OP_CONSTANT && is_fixnum(node->constant) &&
-         labs(fixnum_value(node->constant)) < 1L << EXACT_BITS;
-}
-
 static Node *exact_of(const Splitting *splitting, const Node *node) {
   return node->op == OP_PARAMETER ? splitting->exacts[node->index] : NULL;
-}
-
-static bool takes_only_jumps(const Block *block) {
-  FOR_EACH (predecessor, block->predecessors)
-    if (predecessor->exit->op != OP_JUMP) return false;
-  return true;
 }
 
 // Whether it is guessed to take two flonums, and would do the same if one were a small fixnum.
@@ -76,7 +62,7 @@ static void choose_parameters(Splitting *splitting, Arena *arena, Nodes numbered
       Block *target = jump->op == OP_JUMP ? jump->block->targets.items[0] : NULL;
       for (size_t index = 0; target && index < jump->operands.count; index++) {
         Node *argument = jump->operands.items[index], *parameter = target->parameters.items[index];
-        bool starts = target->is_loop_head && is_exact_start(argument) &&
+        bool starts = target->is_loop_head && converts_exactly(argument) &&
                       splitting->is_wanted_flonum[parameter->index];
         if (exact_of(splitting, parameter) || !(starts || exact_of(splitting, argument)) ||
             !takes_only_jumps(target))
@@ -118,7 +104,7 @@ static void rewrite_jump(Splitting *splitting, Arena *arena, Node *jump) {
     Node *exact = exact_of(splitting, argument);
     if (!exact_of(splitting, parameter)) {
       if (exact) take_true_value(splitting, arena, jump, parameter_index, false);
-    } else if (is_exact_start(argument)) {
+    } else if (converts_exactly(argument)) {
       set_operand(jump, parameter_index,
                   constant_node(program, make_flonum((double)fixnum_value(argument->constant))));
       add_operand(program, jump, argument);

@@ -11,6 +11,7 @@
 #include "optimize/tools/effects.h"
 #include "runtime/data/pair.h"
 #include "runtime/data/vector.h"
+#include "runtime/numbers/binary_float.h"
 
 // Being an index, or an operand of `quotient`, outweighs everything else.
 enum { DECISIVE = 1000 };
@@ -92,15 +93,18 @@ static TypeName elect(const Ballot *ballot, const Node *node) {
   return ballot->flonum_votes[group_of(ballot, node)] > 0 ? TYPE_FLONUM : TYPE_FIXNUM;
 }
 
+bool converts_exactly(const Node *node) {
+  return node->op == OP_CONSTANT && is_fixnum(node->constant) &&
+         labs(fixnum_value(node->constant)) < 1L << SIGNIFICAND_BITS;
+}
+
 // Whether converting the fixnum first gives what the generic operation does.
 static bool may_convert(const Node *node, const Node *fixnum) {
-  enum { EXACT_BITS = 53 };
   PrimitiveId id = node->primitive->id;
   if (is_ordering(node->primitive) ||
       (id == PRIMITIVE_smelt_expt && fixnum == LAST(node->operands)))
-    return fixnum->op == OP_CONSTANT && labs(fixnum_value(fixnum->constant)) < 1L << EXACT_BITS;
-  return id == PRIMITIVE_smelt_add || id == PRIMITIVE_smelt_subtract ||
-         id == PRIMITIVE_smelt_multiply || id == PRIMITIVE_smelt_divide;
+    return converts_exactly(fixnum);
+  return converts_exact_operand(id);
 }
 
 static Guess guess_operation(const Ballot *ballot, const Node *node) {

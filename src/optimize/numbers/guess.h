@@ -20,6 +20,9 @@ typedef struct {
 // In code that runs once, only loops are worth a second copy.
 bool may_be_versioned(const Node *node);
 
+// Whether it is a constant fixnum that some flonum equals.
+bool converts_exactly(const Node *node);
+
 // Whether the program puts far more flonums than fixnums in vectors, going by its text.
 bool favours_flonum_elements(const Program *program);
 

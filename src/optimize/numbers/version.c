@@ -136,6 +136,19 @@ static void wish_for_stores(Versioning *versioning, Node *node) {
       spread_wish(versioning, node->block, (Wish){used, TYPE_FLONUM}, node->block, true);
 }
 
+static bool is_guarded_head(const Versioning *versioning, const Block *block) {
+  // A copy has no plan, and is never a loop head.
+  const BlockPlan *plan = &versioning->plans[block->index];
+  return block->is_loop_head && plan->on_entry.count && plan->stays_apart;
+}
+
+// The generic copy of a guarded loop can be entered from outside. If it rejoined the fast one in
+// the middle of a trip, the loop would have two entries, and so could not be vectorized.
+static void keep_one_entry(Versioning *versioning, const Loop *loop) {
+  if (loop->inner.count || loop->has_calls || !is_guarded_head(versioning, loop->head)) return;
+  FOR_EACH (block, loop->blocks) versioning->plans[block->index].stays_apart = true;
+}
+
 static void make_plans(Versioning *versioning, Nodes numbered, Nodes operations) {
   versioning->plans = NEW_ARRAY(&versioning->arena, BlockPlan, versioning->function->blocks.count);
   Loops loops = find_natural_loops(&versioning->arena, versioning->function);
@@ -155,6 +168,7 @@ static void make_plans(Versioning *versioning, Nodes numbered, Nodes operations)
     wish_for_checks(versioning, node);
     wish_for_stores(versioning, node);
   }
+  FOR_EACH (loop, loops) keep_one_entry(versioning, loop);
 }
 
 static Block *generic_copy(Versioning *versioning, Block *block) {
@@ -239,12 +253,6 @@ static void make_fast(Versioning *versioning, Node *node) {
   block->exit = exit;
   block->targets = targets;
   FOR_EACH_NODE (moved, block) moved->block = block;
-}
-
-static bool is_guarded_head(const Versioning *versioning, const Block *block) {
-  // A copy has no plan, and is never a loop head.
-  const BlockPlan *plan = &versioning->plans[block->index];
-  return block->is_loop_head && plan->on_entry.count && plan->stays_apart;
 }
 
 static void guard_edge(Versioning *versioning, Node *jump) {

@@ -6,13 +6,9 @@
 // 1996).
 #include "optimize/tools/redundant.h"
 
-enum { PASSES_MAX = 40 };
+#include "ir/graph.h"
 
-static bool takes_only_jumps(const Block *block) {
-  FOR_EACH (predecessor, block->predecessors)
-    if (predecessor->exit->op != OP_JUMP) return false;
-  return block->predecessors.count > 0;
-}
+enum { PASSES_MAX = 40 };
 
 // A parameter's `copy` is the node that it is taken to equal, or NULL while nothing has reached it.
 static Node *sole_argument(const Block *block, size_t index) {
