@@ -177,20 +177,25 @@ static void print_branch(Writer *writer, const Block *block) {
 }
 
 // The cases are immediates of one kind. Without their tag they are dense enough for a jump table,
-// and rotating it to the top sends every value of another kind to the default.
+// and rotating it to the top sends every value of another kind to the default. If there is no other
+// kind the tag is just dropped, and then a character from a string need never be given one.
+static const char *key_text(Writer *writer, const Node *exit, size_t index) {
+  value first_case = exit->operands.items[1]->constant;
+  const char *text = operand_text(writer, exit->operands.items[index], AS_VALUE);
+  if (is_fixnum(first_case)) return TEXT(writer, "SWITCH_KEY(%s, TAG_FIXNUM, TAG_BITS)", text);
+  if (is_exactly(exit->operands.items[0]->type, type_of_constant(first_case).kinds) &&
+      (is_char(first_case) || is_symbol(first_case)))
+    return TEXT(writer, "PAYLOAD_KEY(%s)", text);
+  return TEXT(writer, "SWITCH_KEY(%s, %d, PAYLOAD_SHIFT)", text, low_byte(first_case));
+}
+
 static void print_switch(Writer *writer, const Block *block) {
-  Nodes operands = block->exit->operands;
-  const char *key = is_fixnum(operands.items[1]->constant)
-                        ? "TAG_FIXNUM, TAG_BITS"
-                        : TEXT(writer, "%d, PAYLOAD_SHIFT", low_byte(operands.items[1]->constant));
-  LINE(writer, "switch (SWITCH_KEY(%s, %s)) {", operand_text(writer, operands.items[0], AS_VALUE),
-       key);
+  LINE(writer, "switch (%s) {", key_text(writer, block->exit, 0));
   FOR_EACH (target, block->targets) {
     const char *label =
-        target_index + 1 == operands.count
+        target_index + 1 == block->exit->operands.count
             ? "default:"
-            : TEXT(writer, "case SWITCH_KEY(%s, %s):",
-                   operand_text(writer, operands.items[target_index + 1], AS_VALUE), key);
+            : TEXT(writer, "case %s:", key_text(writer, block->exit, target_index + 1));
     print_arm(writer, label, block, target);
   }
   LINE(writer, "}");

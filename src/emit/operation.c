@@ -121,6 +121,8 @@ static void print_checks(Writer *writer, const Node *node) {
     LINE(writer, "ASSUME(!fixnum_is_negative(%s));", value_text(writer, node, 0));
   if (node->proven & PROVEN_NO_BARRIER)
     LINE(writer, "ASSUME(!is_pointer(%s));", value_text(writer, node, node->operands.count - 1));
+  else if (has_barrier(node) && is_only(LAST(node->operands)->type, KINDS_IN_HEAP))
+    LINE(writer, "ASSUME(is_pointer(%s));", value_text(writer, node, node->operands.count - 1));
 }
 
 static void print_record(Writer *writer, const Node *node) {

@@ -28,6 +28,9 @@ typedef struct {
   (KINDS(FIXNUM) | KINDS(BOOLEAN) | KINDS_FALSE | KINDS(NIL) | KINDS(CHAR) | KINDS(SYMBOL) |       \
    KINDS(EOF) | KINDS(UNSPECIFIED) | KINDS(MARKER))
 
+// A flonum is in neither set, since only some are immediate.
+#define KINDS_IN_HEAP (KINDS_ANY & ~KINDS_IMMEDIATE & ~KINDS(FLONUM))
+
 #define ANY_TYPE ((Type){.kinds = KINDS_ANY})
 
 static inline bool is_only(Type type, KindSet kinds) { return (type.kinds & ~kinds) == 0; }

@@ -99,7 +99,11 @@ const Pass passes[] = {
     PASS(ONCE, "ranges", use_ranges),
     PASS(ONCE, "version", version_by_type),
     FLOW(ONCE),
+    // The fast copies have integers where there were numbers of any kind.
     PASS(EACH_ROUND, "tidy", fold_only),
+    PASS(ONCE, "ranges", use_ranges),
+    PASS(EACH_ROUND, "tidy", fold_only),
+    PASS(EACH_ROUND, "thread", thread_jumps),
     FLOW(ONCE),
 
     // Flow analysis does not understand what these make.

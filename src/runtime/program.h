@@ -51,6 +51,7 @@ _Noreturn void smelt_main(const BuiltProgram *program, int argument_count, char 
 
 #define SWITCH_KEY(object, tag, bits)                                                              \
   (((uintptr_t)(object) - (tag)) >> (bits) | ((uintptr_t)(object) - (tag)) << (64 - (bits)))
+#define PAYLOAD_KEY(object) ((uintptr_t)(object) >> PAYLOAD_SHIFT)
 
 #ifdef __clang__
 #define RARELY

@@ -6,6 +6,8 @@
 //                       (else (left c)))))        goto L with c
 //     (if (left? choice) L R))
 //
+// So does a jump that passes the outcome of a comparison to a branch.
+//
 // Only the few operations up to the test are copied. L and R stay as they are, once each, and
 // become join points. A loop head is threaded only if every way in settles it, as in a machine that
 // dispatches on a state variable; otherwise this would just unroll.
@@ -22,7 +24,24 @@ static const Node *argument_for(const Node *jump, const Node *node) {
   return NULL;
 }
 
+// Such as the test of what a comparator has returned, or of a character that stands for the end.
+static bool has_constant_operands(const Node *jump, const Node *test) {
+  bool takes_argument = false;
+  FOR_EACH (used, test->operands) {
+    const Node *argument = argument_for(jump, used);
+    const Node *given = argument ? argument : used;
+    if (given->op != OP_CONSTANT) return false;
+    if (argument && !is_primitive(test, PRIMITIVE_is_eq) && !is_fixnum(given->constant) &&
+        !is_char(given->constant))
+      return false;
+    takes_argument |= argument != NULL;
+  }
+  return takes_argument;
+}
+
 static bool settles_test(const Node *jump, const Node *test) {
+  if (test->op == OP_PRIMITIVE && is_pure(test->primitive) && has_constant_operands(jump, test))
+    return true;
   const Node *argument = test->op == OP_PRIMITIVE && test->operands.count
                              ? argument_for(jump, test->operands.items[0])
                              : NULL;
@@ -33,11 +52,7 @@ static bool settles_test(const Node *jump, const Node *test) {
   switch (test->primitive->id) {
   case PRIMITIVE_is_record: return has_record_type(argument->type, other->constant) != ANSWER_MAYBE;
   case PRIMITIVE_procedure_tag: return known_function(argument);
-  default:
-    // Such as the test of what a comparator has returned: -1, 0 or 1.
-    return (is_primitive(test, PRIMITIVE_is_eq) || is_fixnum(argument->constant)) &&
-           argument->op == OP_CONSTANT && is_pure(test->primitive) &&
-           (test->operands.count == 1 || (test->operands.count == 2 && other->op == OP_CONSTANT));
+  default: return false;
   }
 }
 
@@ -46,8 +61,11 @@ static bool settles(const Node *jump, const Node *exit) {
   const Node *argument = argument_for(jump, exit->operands.items[0]);
   if (exit->op == OP_CALL) return argument && known_function(argument) && !argument->function->tag;
   if (!argument) return settles_test(jump, exit->operands.items[0]);
-  return exit->op == OP_SWITCH ? argument->op == OP_CONSTANT
-                               : has_kinds(argument->type, KINDS_FALSE) != ANSWER_MAYBE;
+  if (exit->op == OP_SWITCH) return argument->op == OP_CONSTANT;
+  // The outcome of a comparison need not be made into a boolean, only to be tested again.
+  bool is_fresh_outcome = argument->op == OP_PRIMITIVE && argument->primitive->returns == AS_BOOL &&
+                          !exit->block->body.count && !exit->block->is_loop_head;
+  return is_fresh_outcome || has_kinds(argument->type, KINDS_FALSE) != ANSWER_MAYBE;
 }
 
 static bool is_candidate(const Block *block) {

@@ -23,8 +23,10 @@ static KindSet accepted_by_body(Flow *flow, const Node *node, size_t index, Abst
   case PRIMITIVE_smelt_append:
   case PRIMITIVE_smelt_length:
   case PRIMITIVE_smelt_reverse:
+  case PRIMITIVE_smelt_list_copy:
   case PRIMITIVE_smelt_list_to_vector:
     return index > 0 || is_proper_list(flow, argument) ? KINDS_ANY : 0;
+  case PRIMITIVE_smelt_vector_append: return KINDS(VECTOR);
   case PRIMITIVE_check_defined:
   case PRIMITIVE_expect_values:
   case PRIMITIVE_smelt_make_vector:
@@ -49,6 +51,7 @@ void let_culprits_escape(Flow *flow, Node *node) {
   FOR_EACH (used, node->operands) {
     Abstract argument = abstract_of(flow, used);
     if (!(argument.type.kinds & KINDS_IN_SPACES)) continue;
+    if (node->is_spread && !is_proper_list(flow, argument)) let_escape(&flow->spaces, argument);
     if (body_may_fail(node))
       escape_unless(flow, argument, accepted_by_body(flow, node, used_index, argument));
     if (!needs_check(node, used_index)) continue;

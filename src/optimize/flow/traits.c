@@ -92,11 +92,13 @@ static bool gives_no_negative(Operands given) {
   switch (given.node->primitive->id) {
   case PRIMITIVE_smelt_abs:
   case PRIMITIVE_smelt_magnitude:
+  case PRIMITIVE_fixnum_abs:
   case PRIMITIVE_flonum_abs:
   case PRIMITIVE_smelt_exp:
   case PRIMITIVE_flonum_exp:
   case PRIMITIVE_word_to_flonum: return true;
   case PRIMITIVE_smelt_multiply:
+  case PRIMITIVE_fixnum_multiply:
   case PRIMITIVE_flonum_multiply:
     return both || given.node->operands.items[0] == given.last_operand;
   case PRIMITIVE_smelt_expt:
@@ -104,12 +106,15 @@ static bool gives_no_negative(Operands given) {
   case PRIMITIVE_flonum_unless_exact:
   case PRIMITIVE_smelt_arithmetic_shift: return first;
   case PRIMITIVE_smelt_add:
+  case PRIMITIVE_fixnum_add:
   case PRIMITIVE_flonum_add:
   case PRIMITIVE_smelt_divide:
   case PRIMITIVE_flonum_divide:
   case PRIMITIVE_smelt_min:
+  case PRIMITIVE_fixnum_min:
   case PRIMITIVE_flonum_min:
   case PRIMITIVE_smelt_max:
+  case PRIMITIVE_fixnum_max:
   case PRIMITIVE_flonum_max:
   case PRIMITIVE_smelt_sqrt:
   case PRIMITIVE_flonum_sqrt:

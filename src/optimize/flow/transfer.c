@@ -93,6 +93,16 @@ static Abstract copy_list(Flow *flow, const Node *node) {
   return copy;
 }
 
+// The result is in the space of the operands, so that all keep the ordinary layout together.
+static Abstract append_vectors(Flow *flow, const Node *node) {
+  Abstract joined = made_by(flow, node, KINDS(VECTOR));
+  for (size_t index = 0; index < node->operands.count; index++) {
+    Abstract given = argument(flow, node, index);
+    if (given.type.kinds & KINDS(VECTOR)) unify(&flow->spaces, joined.space, given.space);
+  }
+  return joined;
+}
+
 static Abstract store(Flow *flow, const Node *node, Part part, Abstract contents) {
   Abstract container = argument(flow, node, 0);
   write_part(&flow->spaces, container, part, contents);
@@ -161,6 +171,8 @@ static Abstract default_result(Flow *flow, const Node *node) {
     }
   }
   Abstract result = unknown_value(&flow->spaces, type_descriptions[primitive->result].kinds);
+  if (primitive->result == TYPE_INDEX || primitive->result == TYPE_BYTE)
+    result.type.traits = TRAIT_WORD;
   if (primitive->id == PRIMITIVE_smelt_make_rectangular ||
       primitive->id == PRIMITIVE_smelt_make_polar)
     result.type.hints = HINT_COMPLEX;
@@ -178,6 +190,10 @@ static void require_code(Space *space, const Node *node) {
 
 static Abstract primitive_result(Flow *flow, const Node *node) {
   Spaces *spaces = &flow->spaces;
+  // This is how `apply` makes the rest list of a procedure that it calls directly.
+  if (node->is_spread && is_primitive(node, PRIMITIVE_smelt_list)) return copy_list(flow, node);
+  if (!node->operands.count && is_primitive(node, PRIMITIVE_smelt_vector))
+    return made_by(flow, node, KINDS(VECTOR));
   if (node->is_spread || !node->operands.count) return default_result(flow, node);
   Abstract first = argument(flow, node, 0);
   Abstract last =
@@ -210,6 +226,11 @@ static Abstract primitive_result(Flow *flow, const Node *node) {
     write_part(spaces, first, PART_CDR, last);
     return plain(KINDS(UNSPECIFIED));
   case PRIMITIVE_open_pair:
+    // The pair before the first of a list holds no element (fusion/build_lists.c).
+    if (node->operands.items[0]->op == OP_CONSTANT &&
+        node->operands.items[0]->constant == UNDEFINED)
+      return made_by(flow, node, KINDS(PAIR));
+    return construct(flow, node, KINDS(PAIR), PART_CAR, false);
   case PRIMITIVE_cons: return construct(flow, node, KINDS(PAIR), PART_CAR, false);
   case PRIMITIVE_car: return read_part(spaces, first, PART_CAR);
   case PRIMITIVE_cdr: return read_part(spaces, first, PART_CDR);
@@ -217,6 +238,7 @@ static Abstract primitive_result(Flow *flow, const Node *node) {
   case PRIMITIVE_set_cdr: return store(flow, node, PART_CDR, last);
   case PRIMITIVE_smelt_reverse:
   case PRIMITIVE_smelt_append: return copy_list(flow, node);
+  case PRIMITIVE_smelt_list_copy: return first;
 
   case PRIMITIVE_make_box: return construct(flow, node, KINDS(BOX), PART_BOXED, true);
   case PRIMITIVE_box_ref: {
@@ -232,6 +254,9 @@ static Abstract primitive_result(Flow *flow, const Node *node) {
   case PRIMITIVE_smelt_list_to_vector: return vector_of(flow, node, list_elements(spaces, first));
   case PRIMITIVE_smelt_vector_copy:
     return vector_of(flow, node, read_part(spaces, first, PART_ELEMENT));
+  case PRIMITIVE_smelt_vector_append:
+    // Programs have no use for it with one operand, so that is how tests hide a value.
+    return node->operands.count > 1 ? append_vectors(flow, node) : default_result(flow, node);
   case PRIMITIVE_smelt_vector_to_list:
     return list_of(spaces, made_by(flow, node, 0).space, read_part(spaces, first, PART_ELEMENT));
   case PRIMITIVE_vector_ref: return read_part(spaces, first, PART_ELEMENT);

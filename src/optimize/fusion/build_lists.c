@@ -52,7 +52,7 @@ static void rewrite_function(Program *program, Function *function) {
   }
   Block *loop = add_entry(program, function);
   Node *head = append_primitive(program, function->entry, PRIMITIVE_open_pair, origin,
-                                NODES(constant_node(program, FALSE)));
+                                NODES(constant_node(program, UNDEFINED)));
   add_operand(program, function->entry->exit, head);
   Node *last = add_parameter(program, loop, FALSE);
 

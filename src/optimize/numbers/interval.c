@@ -20,10 +20,16 @@ Interval join_intervals(Interval left, Interval right) {
                     left.is_integer && right.is_integer};
 }
 
-Interval interval_of_kinds(KindSet kinds) {
+static Interval interval_of_kinds(KindSet kinds) {
   bool is_integer = !(kinds & ~(KINDS(FIXNUM) | KINDS(BIGNUM)));
   return kinds & KINDS(BIGNUM) ? (Interval){-UNBOUNDED, UNBOUNDED, is_integer}
                                : (Interval){FIXNUM_MIN, FIXNUM_MAX, is_integer};
+}
+
+Interval interval_of_type(Type type) {
+  Interval interval = interval_of_kinds(type.kinds);
+  if (traits_of(type) & (TRAIT_WORD | TRAIT_NOT_NEGATIVE)) interval.low = 0;
+  return interval;
 }
 
 Interval interval_of_test(TypeName test) {
@@ -116,6 +122,20 @@ Interval interval_of_result(const Node *node, Interval first, Interval last) {
     last = meet_intervals(last, interval_of_test(primitive->arguments[1]));
   }
   return meet_intervals(declared, calculate(fixnum_form(node), first, last));
+}
+
+bool guard_must_hold(PrimitiveId guard, Interval first, Interval last) {
+  if (!is_within_fixnums(first) || !is_within_fixnums(last)) return false;
+  switch (guard) {
+  case PRIMITIVE_fixnum_add_fits:
+    return is_within_fixnums(calculate(PRIMITIVE_fixnum_add, first, last));
+  case PRIMITIVE_fixnum_subtract_fits:
+    return is_within_fixnums(calculate(PRIMITIVE_fixnum_subtract, first, last));
+  case PRIMITIVE_fixnum_multiply_fits: return is_within_fixnums(multiply(first, last));
+  case PRIMITIVE_fixnum_negate_fits: return first.low > FIXNUM_MIN;
+  case PRIMITIVE_fixnum_can_divide: return last.low > 0;
+  default: return false;
+  }
 }
 
 Interval interval_after_comparison(Interval subject, Relation relation, Interval other) {

@@ -30,11 +30,13 @@ bool includes_interval(Interval outer, Interval inner);
 Interval meet_intervals(Interval left, Interval right);
 Interval join_intervals(Interval left, Interval right);
 
-Interval interval_of_kinds(KindSet kinds);
+Interval interval_of_type(Type type);
 // Of the values that pass this test.
 Interval interval_of_test(TypeName test);
 // Of the result of a primitive operation. The intervals are those of its first and last operands.
 Interval interval_of_result(const Node *node, Interval first, Interval last);
+// Whether the primitive is the guard of a fixnum operation, and holds of all such operands.
+bool guard_must_hold(PrimitiveId guard, Interval first, Interval last);
 // What is left of `subject`, once it is known to have this relation to a value in `other`.
 Interval interval_after_comparison(Interval subject, Relation relation, Interval other);
 

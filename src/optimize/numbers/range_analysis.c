@@ -2,8 +2,8 @@
 //
 // The parameters of blocks start with no value, and grow to take in what is passed to them. So that
 // a loop settles in a few sweeps, a bound that grows round the loop is widened: first to the
-// constants that the function compares with or divides by, then to the end of the fixnums, and then
-// to no bound at all.
+// constants that the function compares with or divides by, then to well beyond any length, then to
+// the end of the fixnums, and then to no bound at all.
 #include "optimize/numbers/range_analysis.h"
 
 #include "ir/graph.h"
@@ -23,7 +23,7 @@ typedef struct {
 Interval interval_at(const Ranges *ranges, const Node *node, const Node *place) {
   if (node->op == OP_CONSTANT && is_fixnum(node->constant))
     return (Interval){fixnum_value(node->constant), fixnum_value(node->constant), true};
-  if (is_static(node)) return interval_of_kinds(node->type.kinds);
+  if (is_static(node)) return interval_of_type(node->type);
   Interval interval = ranges->defined[node->index];
   for (const Fact *fact = facts_about(&ranges->facts, node); fact; fact = fact->next)
     if (holds_at(fact, place)) interval = meet_intervals(interval, fact->interval);
@@ -31,7 +31,7 @@ Interval interval_at(const Ranges *ranges, const Node *node, const Node *place) 
 }
 
 static Interval evaluate(const Ranges *ranges, const Node *node) {
-  Interval typed = interval_of_kinds(node->type.kinds);
+  Interval typed = interval_of_type(node->type);
   if (node->op != OP_PRIMITIVE || !(node->type.kinds & KINDS(FIXNUM))) return typed;
   bool is_binary = node->operands.count == 2;
   Interval first = is_binary ? interval_at(ranges, node->operands.items[0], node) : ANY_VALUE;
@@ -42,6 +42,9 @@ static Interval evaluate(const Ranges *ranges, const Node *node) {
 static Interval widen(Solver *solver, const Node *parameter, Interval before, Interval grown) {
   Interval wide = {grown.low < FIXNUM_MIN ? -UNBOUNDED : FIXNUM_MIN,
                    grown.high > FIXNUM_MAX ? UNBOUNDED : FIXNUM_MAX, grown.is_integer};
+  // This leaves room for the arithmetic that is done on indices.
+  int64_t beyond_lengths = 16 * ANY_LENGTH.high;
+  if (grown.high <= beyond_lengths) wide.high = beyond_lengths;
   if (solver->widenings[parameter->index]++ < WIDENINGS_TO_THRESHOLDS_MAX)
     FOR_EACH (threshold, solver->thresholds) {
       if (threshold <= grown.low && threshold > wide.low) wide.low = threshold;
@@ -54,7 +57,7 @@ static Interval widen(Solver *solver, const Node *parameter, Interval before, In
 
 static void pass_arguments(Solver *solver, const Block *block, const Block *target) {
   FOR_EACH (parameter, target->parameters) {
-    Interval given = interval_of_kinds(parameter->type.kinds);
+    Interval given = interval_of_type(parameter->type);
     if (block->exit->op == OP_JUMP && parameter->type.kinds & KINDS(FIXNUM))
       given = meet_intervals(
           given,
@@ -94,8 +97,7 @@ static void sweep_function(Solver *solver) {
 static bool solve(Solver *solver) {
   FOR_EACH (node, solver->nodes) {
     bool is_passed = node->op == OP_PARAMETER && node->block != solver->function->entry;
-    solver->ranges->defined[node->index] =
-        is_passed ? NO_VALUE : interval_of_kinds(node->type.kinds);
+    solver->ranges->defined[node->index] = is_passed ? NO_VALUE : interval_of_type(node->type);
     solver->widenings[node->index] = 0;
   }
   for (unsigned sweeps = 0; sweeps < SWEEPS_MAX; sweeps++) {

@@ -57,7 +57,7 @@ static void learn_comparison(Facts *facts, Fact where, Comparison comparison) {
 
 static void learn_interval(Facts *facts, Fact where, Node *subject, Interval interval) {
   if (is_static(subject) || !interval.is_integer ||
-      includes_interval(interval, interval_of_kinds(subject->type.kinds)))
+      includes_interval(interval, interval_of_type(subject->type)))
     return;
   Fact **list = &facts->by_node[subject->index];
   for (const Fact *known = *list; known; known = known->next)

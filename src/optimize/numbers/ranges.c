@@ -66,7 +66,8 @@ static void note_fixnum(const Ranges *ranges, Node *node) {
 }
 
 // Whether the test is certain to come out this way. Besides the program's own comparisons, this
-// settles the part of the test before a loop nest (loops/nests.c) that is known at compile time.
+// settles the guards of versioning, and the part of the test before a loop nest (loops/nests.c)
+// that is known at compile time.
 static bool proves_outcome(const Ranges *ranges, const Node *test, bool outcome) {
   if (is_primitive(test, PRIMITIVE_fixnum_is_within_bits)) {
     Interval bits = interval_at(ranges, test->operands.items[1], test);
@@ -75,6 +76,10 @@ static bool proves_outcome(const Ranges *ranges, const Node *test, bool outcome)
            includes_interval((Interval){-(1L << bits.low), (1L << bits.low) - 1, true},
                              interval_at(ranges, test->operands.items[0], test));
   }
+  if (outcome && test->operands.count &&
+      guard_must_hold(test->primitive->id, interval_at(ranges, test->operands.items[0], test),
+                      interval_at(ranges, LAST(test->operands), test)))
+    return true;
   Comparison comparison = read_comparison(ranges->facts.program, test, outcome);
   return comparison.left && is_within_fixnums(interval_at(ranges, comparison.left, test)) &&
          is_within_fixnums(interval_at(ranges, comparison.right, test)) &&
@@ -126,7 +131,9 @@ bool use_loop_ranges(Program *program) {
 }
 
 bool use_ranges(Program *program) {
+  Moment since = start_run(program, use_ranges);
   Moment start = program->now;
-  FOR_EACH (function, program->functions) improve_function(program, function, FROM_EVERYTHING);
+  FOR_EACH (function, program->functions)
+    if (has_changed_since(function, since)) improve_function(program, function, FROM_EVERYTHING);
   return program->now > start;
 }

@@ -65,7 +65,11 @@ COLD value smelt_reject_argument(value operation, value position, value expected
 COLD value smelt_fail_undefined(value name);
 
 INLINE value check_defined(value contents, value name) {
-  return UNLIKELY(contents == UNDEFINED) ? smelt_fail_undefined(name) : contents;
+  // This spares the caller a test of the result.
+  if (contents == FAILED) __builtin_unreachable();
+  if (LIKELY(contents != UNDEFINED)) return contents;
+  smelt_fail_undefined(name);
+  return FAILED;
 }
 
 value smelt_make_error(value message, value irritants);

@@ -85,10 +85,24 @@ INLINE void remember_slot(value *slot) {
 
 void smelt_remember_slots(value *slots, size_t count);
 
+// The usual way out of the write barrier. The C compiler would load both bounds into registers, for
+// the sake of the rarer tests that follow.
+INLINE bool is_young_slot(const value *slot) {
+#ifdef __x86_64__
+  bool is_within;
+  __asm__("sub %2, %1\n\tcmp %3, %1"
+          : "=@ccb"(is_within), "+&r"(slot)
+          : "m"(smelt.nursery_start), "m"(smelt.nursery_reserved));
+  return is_within;
+#else
+  return is_young_address((uintptr_t)slot);
+#endif
+}
+
 // A slot that holds a young object has been remembered already.
 INLINE void store_slot(value *slot, value object) {
-  if (is_pointer(object) && !is_young_address((uintptr_t)slot) &&
-      UNLIKELY(is_young_address(bits_of(object))) && !is_young(*slot))
+  if (is_pointer(object) && !is_young_slot(slot) && UNLIKELY(is_young_address(bits_of(object))) &&
+      !is_young(*slot))
     remember_slot(slot);
   *slot = object;
 }

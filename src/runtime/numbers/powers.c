@@ -176,7 +176,21 @@ OTHER_CASES value power_by_level(value base, value exponent) {
   return smelt_exp(smelt_multiply(exponent, smelt_log(base)));
 }
 
+// FALSE unless the power is a fixnum.
+static value fixnum_power(int64_t base, size_t exponent) {
+  int64_t power = signed_word(EXACT_ONE);
+  for (;;) {
+    if (exponent & 1 && __builtin_mul_overflow(power, base, &power)) return FALSE;
+    if (!(exponent >>= 1)) return FROM_BITS(power);
+    if (__builtin_mul_overflow(base, base, &base)) return FALSE;
+  }
+}
+
 value smelt_expt(value base, value exponent) {
+  if (is_fixnum(base) && is_index(exponent)) {
+    value power = fixnum_power(fixnum_value(base), index_value(exponent));
+    if (power != FALSE) return power;
+  }
   if (is_exact_integer(base) && is_index(exponent)) return smelt_integer_power(base, exponent);
   return power_by_level(base, exponent);
 }

@@ -146,11 +146,21 @@ static __attribute__((noinline)) value write_any_string(value string, value port
   return end_port_use(state, UNSPECIFIED);
 }
 
-value smelt_write_string(value string, value port, value start, value end) {
+static __attribute__((noinline)) value write_string_range(value string, value port, value start,
+                                                          value end) {
   if (is_range(start, end, object_length(string)) &&
       write_ascii(port_state(port), string, index_value(start), index_value(end)))
     return UNSPECIFIED;
   return write_any_string(string, port, start, end);
+}
+
+// Most often a whole short string is written, which this does without saving a register.
+value smelt_write_string(value string, value port, value start, value end) {
+  size_t length = object_length(string);
+  if (start == make_index(0) && end == make_index(length) && length - 1 < WORD_CHARS &&
+      write_ascii(port_state(port), string, 0, length))
+    return UNSPECIFIED;
+  return write_string_range(string, port, start, end);
 }
 
 value smelt_write_bytevector(value bytevector, value port, value start, value end) {

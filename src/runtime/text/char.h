@@ -76,10 +76,11 @@ INLINE value integer_to_char(value number) {
   return make_char((uint32_t)index_value(number));
 }
 
-// Characters order as their words do.
+// Most characters have just come from a string or a port. Comparing their code points lets the C
+// compiler leave the tag off.
 #define CHAR_COMPARISON(name, relation)                                                            \
   INLINE bool char_##name(value left, value right) {                                               \
-    return bits_of(left) relation bits_of(right);                                                  \
+    return char_value(left) relation char_value(right);                                            \
   }                                                                                                \
   INLINE bool char_ci_##name(value left, value right) {                                            \
     return char_##name(char_foldcase(left), char_foldcase(right));                                 \

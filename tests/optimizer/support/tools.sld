@@ -2,8 +2,8 @@
   (import (scheme base) (scheme write))
   (export opaque run show)
   (begin
-    ;; Flow analysis does not follow `vector-append`. So nothing is known of the result, and a
-    ;; procedure that goes through here stays a function of its own, for assertions to name.
+    ;; Flow analysis does not follow `vector-append` of one vector. So nothing is known of the result,
+    ;; and a procedure that goes through here stays a function of its own, for assertions to name.
     (define (opaque object) (vector-ref (vector-append (vector object)) 0))
 
     (define (show object) (write object) (newline))
