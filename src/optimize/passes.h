@@ -36,7 +36,7 @@ bool defunctionalize(Program *program);
 bool build_lists_forwards(Program *program);
 bool merge_machines(Program *program);
 bool split_long_functions(Program *program);
-bool peel_recursions(Program *program);
+bool peel_calls(Program *program);
 bool share_operations(Program *program);
 bool erase_wrappers(Program *program);
 bool fuse(Program *program);

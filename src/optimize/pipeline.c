@@ -84,7 +84,7 @@ const Pass passes[] = {
 
     // From here on code is copied only by design.
     PASS(ONCE, "split", split_long_functions),
-    PASS(ONCE, "peel", peel_recursions),
+    PASS(ONCE, "peel", peel_calls),
     PASS(EACH_ROUND, "tidy", fold_only),
     PASS(EACH_ROUND, "thread", thread_jumps),
     PASS(EACH_ROUND, "unbox", unbox),
