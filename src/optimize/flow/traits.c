@@ -131,17 +131,11 @@ static bool is_inexact_type(Type type) {
 
 static bool gives_inexact(Operands given) {
   const Primitive *primitive = given.node->primitive;
-  switch (primitive->id) {
-  case PRIMITIVE_smelt_inexact: return true;
-  case PRIMITIVE_smelt_exact: return false;
-  case PRIMITIVE_smelt_add:
-  case PRIMITIVE_smelt_subtract:
-  case PRIMITIVE_smelt_multiply:
-  case PRIMITIVE_smelt_divide:
-  case PRIMITIVE_smelt_expt: return is_inexact_type(given.first) || is_inexact_type(given.last);
-  default:
-    return primitive->on_flonums && primitive->argument_count == 1 && is_inexact_type(given.first);
-  }
+  if (primitive->id == PRIMITIVE_smelt_inexact) return true;
+  if (converts_exact_operand(primitive->id) || primitive->id == PRIMITIVE_smelt_expt)
+    return is_inexact_type(given.first) || is_inexact_type(given.last);
+  return primitive->on_flonums && primitive->id != PRIMITIVE_smelt_exact &&
+         primitive->argument_count == 1 && is_inexact_type(given.first);
 }
 
 static bool is_zero_if_exact(Operands given) {
