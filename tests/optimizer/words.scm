@@ -51,6 +51,24 @@
 (run both (+ (expt 2 40) 1)) ; expect: 2417851639238054442434564
 ; ir in both lacks: %word\*
 
+;; The bits of a word are counted and tested where it is.
+(define (bit-facts x trips)
+  (do ((i 0 (+ i 1))
+       (x (u64 x) (u64 (* x 6364136223846793005)))
+       (ones 0 (+ ones (bit-count x)))
+       (lengths 0 (+ lengths (integer-length x)))
+       (lowest 0 (+ lowest (first-set-bit x)))
+       (set 0 (if (bit-set? (modulo i 70) x) (+ set 1) set)))
+      ((= i trips) (list ones lengths lowest set))))
+(run bit-facts 4 100000) ; expect: (3100763 6299586 200000 43457)
+(run bit-facts -1 1) ; expect: (64 64 0 1)
+(run bit-facts 0 1) ; expect: (0 0 -1 0)
+; ir in bit-facts has: %word-bit-count
+;; Near miss: an integer that may be negative.
+(define (ones x) (bit-count (- (u64 x) 1)))
+(run ones 0) ; expect: 0
+; ir in ones lacks: %word-bit-count
+
 ;; The state of a generator is bare wherever it is kept.
 (define (next x) (u64 (+ (* x 6364136223846793005) 1442695040888963407)))
 (define (count-high draw!)

@@ -17,6 +17,20 @@ static void pass_elements_bare(Node *node) {
     set_primitive(node, PRIMITIVE_u64vector_set_word);
 }
 
+// A word need not become a bignum only to have its bits looked at.
+static void inspect_bits_bare(Node *node) {
+  static const PrimitiveId forms[][2] = {{PRIMITIVE_bit_count, PRIMITIVE_word_bit_count},
+                                         {PRIMITIVE_integer_length, PRIMITIVE_word_length},
+                                         {PRIMITIVE_first_set_bit, PRIMITIVE_word_first_set_bit},
+                                         {PRIMITIVE_bit_is_set, PRIMITIVE_word_bit_is_set}};
+  for (size_t row = 0; row < sizeof forms / sizeof *forms; row++) {
+    if (!is_primitive(node, forms[row][0]) || !is_wide_word_type(LAST(node->operands)->type))
+      continue;
+    set_primitive(node, forms[row][1]);
+    prove(node, 1U << (node->operands.count - 1));
+  }
+}
+
 bool choose_representations(Program *program) {
   FOR_EACH (function, program->functions) {
     function->returns = best_representation(function->result);
@@ -26,6 +40,7 @@ bool choose_representations(Program *program) {
         parameter->representation = best_representation(parameter->type);
       FOR_EACH (node, block->body) {
         pass_elements_bare(node);
+        inspect_bits_bare(node);
         if (node->primitive) node->representation = node->primitive->returns;
       }
     }

@@ -63,6 +63,15 @@ INLINE bool word_is_odd(Word word) { return word & 1; }
 INLINE bool word_is_even(Word word) { return !(word & 1); }
 INLINE double word_to_flonum(Word word) { return (double)word; }
 
+INLINE value word_bit_count(Word word) { return make_fixnum(__builtin_popcountl(word)); }
+INLINE value word_length(Word word) {
+  return make_fixnum(word ? WORD_BITS - __builtin_clzl(word) : 0);
+}
+INLINE value word_first_set_bit(Word word) { return make_fixnum(word ? __builtin_ctzl(word) : -1); }
+INLINE bool word_bit_is_set(value index, Word word) {
+  return index_value(index) < WORD_BITS && word >> index_value(index) & 1;
+}
+
 // Where 60 bits or fewer are wanted, fixnums that wrap round will do, and need no conversion.
 INLINE value wrapping_add(value left, value right) { return fixnum_add(left, right); }
 INLINE value wrapping_subtract(value left, value right) { return fixnum_subtract(left, right); }
