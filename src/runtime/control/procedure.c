@@ -127,6 +127,23 @@ INLINE void spill(value a, value b, value c, value d, value e) {
 #define SPILL_PADDED(procedure, a, b, c, d, e, ...) spill(a, b, c, d, e)
 #define SPILL(...) SPILL_PADDED(__VA_ARGS__, NIL, NIL, NIL, NIL, NIL, NIL)
 
+// Calls a procedure that has a rest list and takes this many arguments, which have been spilled.
+INLINE value call_with_rest(value procedure, size_t count) {
+  size_t required = label_of(procedure) - ARITY_REST;
+  value rest = NIL;
+  for (size_t index = count; index > required; index--)
+    rest = cons(smelt.arguments[index - 1], rest);
+  smelt.arguments[required] = rest;
+  smelt.argument_count = required + 1;
+  take_tail_call();
+  return smelt_call_matched(procedure);
+}
+
+INLINE bool gathers_few(value object, size_t count) {
+  return count <= REGISTER_ARGUMENTS && is_procedure(object) &&
+         label_of(object) - ARITY_REST <= count;
+}
+
 #define DEFINE_SLOW_CALL(suffix, count, parameters, arguments)                                     \
   value smelt_call_slowly_##suffix parameters {                                                    \
     procedure = choose_clause(procedure, count);                                                   \
@@ -135,6 +152,7 @@ INLINE void spill(value a, value b, value c, value d, value e) {
       return ((__typeof__(&call_##suffix))procedure_code(procedure))arguments;                     \
     }                                                                                              \
     SPILL arguments;                                                                               \
+    if (gathers_few(procedure, count)) return call_with_rest(procedure, count);                    \
     smelt.argument_count = (count);                                                                \
     return smelt_call_with_arguments(procedure);                                                   \
   }
@@ -180,11 +198,15 @@ bool smelt_spread_arguments(value list) {
 
 value smelt_apply(value procedure, value list) {
   // The usual lists are short enough to go straight into registers.
+  if (list == NIL) return tail_call_0(&(Trail){take_tail_call()}, procedure);
   if (is_pair(list)) {
     value rest = cdr(list);
     if (rest == NIL) return tail_call_1(&(Trail){take_tail_call()}, procedure, car(list));
-    if (is_pair(rest) && cdr(rest) == NIL)
+    value last = is_pair(rest) ? cdr(rest) : FALSE;
+    if (last == NIL)
       return tail_call_2(&(Trail){take_tail_call()}, procedure, car(list), car(rest));
+    if (is_pair(last) && cdr(last) == NIL)
+      return tail_call_3(&(Trail){take_tail_call()}, procedure, car(list), car(rest), car(last));
   }
   if (!smelt_spread_arguments(list)) return smelt_raise_from(NO_TRAIL);
   return smelt_call_with_arguments(procedure);

@@ -199,6 +199,10 @@ static void write_text(Port *port, value object) {
     write_string(port, object);
 }
 
+static void print_text(Port *port, value object, PrintStyle style) {
+  (style == PRINT_DISPLAY ? display_text : write_text)(port, object);
+}
+
 // Structure.
 
 typedef struct {
@@ -255,9 +259,7 @@ static void begin_object(Printer *printer, value object) {
     break;
   case KIND_CHAR:
   case KIND_SYMBOL:
-  case KIND_STRING:
-    (printer->style == PRINT_DISPLAY ? display_text : write_text)(port, object);
-    return;
+  case KIND_STRING: print_text(port, object, printer->style); return;
   case KIND_FIXNUM:
   case KIND_FLONUM:
   case KIND_BIGNUM:
@@ -400,13 +402,22 @@ char *smelt_print_to_c(value object, PrintStyle style) {
 static value print_to_port(const char *operation, value object, value target, PrintStyle style) {
   Port *port = begin_port_use(target, WRITE_TEXT, operation, 2);
   if (!port) return FAILED;
-  print(port, object, style, SIZE_MAX);
+  // Most of what programs print has no parts, and so needs no labels and no stack.
+  if (is_fixnum(object))
+    put_number(port, object, 10);
+  else if (is_symbol(object) || is_char(object) || is_string(object))
+    print_text(port, object, style);
+  else
+    print(port, object, style, SIZE_MAX);
   return end_port_use(port, UNSPECIFIED);
 }
 
 value smelt_display(value object, value port) {
   if (is_string(object) && smelt_write_ascii(port_state(port), object, 0, object_length(object)))
     return UNSPECIFIED;
+  if (is_char(object) && char_value(object) <= ASCII_MAX &&
+      port_is_ready_for(port_state(port), WRITE_TEXT))
+    return port_store_byte(port_state(port), char_value(object));
   return print_to_port("display", object, port, PRINT_DISPLAY);
 }
 
