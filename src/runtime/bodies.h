@@ -37,6 +37,7 @@
 #include "runtime/posix/posix.h"
 #include "runtime/system.h"
 #include "runtime/text/char.h"
+#include "runtime/text/packed.h"
 #include "runtime/text/string.h"
 #include "runtime/text/symbol.h"
 

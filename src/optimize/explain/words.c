@@ -104,6 +104,7 @@ const char *object_text(Journal *journal, const Node *node) {
   switch (node->primitive->id) {
   case PRIMITIVE_make_box: return "a box for an assigned variable";
   case PRIMITIVE_smelt_values: return "an object for multiple values";
+  case PRIMITIVE_pack_older: return "a pair for each seven characters";
   case PRIMITIVE_smelt_append:
   case PRIMITIVE_smelt_list_copy: return "a list";
   case PRIMITIVE_smelt_record:

@@ -4,11 +4,13 @@
 //   (append (reverse front) back)     =>   (%append-reversed front back)
 //
 // A loop that gathers a list backwards usually ends so. One walk then does the work of three, and
-// the reversed list is never built.
+// the reversed list is never built. If it becomes a string, the original may go too (packing.c).
 //
 // The combined primitive fails as `reverse` would, and otherwise as its consumer would. It runs in
 // the consumer's place, so nothing between the two may have an effect or fail.
+#include "ir/sweep.h"
 #include "optimize/explain/journal.h"
+#include "optimize/fusion/packing.h"
 #include "optimize/passes.h"
 
 static PrimitiveId reversing_form(const Node *node) {
@@ -64,5 +66,10 @@ bool merge_reversals(Program *program) {
   Moment start = program->now;
   FOR_EACH (function, program->functions)
     FOR_EACH (block, function->blocks) merge_in_block(program, block);
-  return program->now > start;
+  if (program->now == start) return false;
+  // The sweep drops what is left of the reversals, which would count as uses of their lists.
+  sweep_program(program);
+  FOR_EACH (function, program->functions)
+    if (function->changed_at > start) pack_characters(program, function);
+  return true;
 }

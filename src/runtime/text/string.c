@@ -206,10 +206,6 @@ value smelt_string_append(size_t count, const value *strings) {
   return result;
 }
 
-INLINE bool is_narrow_char(value object) {
-  return (bits_of(object) & ~((uintptr_t)LATIN_1_MAX << PAYLOAD_SHIFT)) == BYTE_CHAR;
-}
-
 // Text that starts with a wide character is spared the widening.
 static value allocate_for_list(value list, size_t length) {
   return smelt_allocate_string(length,

@@ -21,6 +21,10 @@ INLINE uint32_t string_code_at(value string, size_t index) {
   return string_is_narrow(string) ? narrow_chars(string)[index] : wide_chars(string)[index];
 }
 
+INLINE bool is_narrow_char(value object) {
+  return (bits_of(object) & ~((uintptr_t)LATIN_1_MAX << PAYLOAD_SHIFT)) == BYTE_CHAR;
+}
+
 // The string must be wide if the character is.
 INLINE void string_store_code(value string, size_t index, uint32_t code) {
   if (string_is_narrow(string))
