@@ -19,12 +19,6 @@ __attribute__((noinline)) value smelt_call_continuation(value continuation, valu
   return LIKELY(returns_to_driver()) ? result : start_unwinding(UNWIND_THROW, result);
 }
 
-value smelt_find_parameter(value key, value otherwise) {
-  for (value rest = smelt.dynamic[DYNAMIC_PARAMETERS]; rest != NIL; rest = cdr(rest))
-    if (car(car(rest)) == key) return cdr(car(rest));
-  return otherwise;
-}
-
 bool smelt_set_parameter(value key, value contents) {
   for (value rest = smelt.dynamic[DYNAMIC_PARAMETERS]; rest != NIL; rest = cdr(rest))
     if (car(car(rest)) == key) {

@@ -5,6 +5,7 @@
 
 #include "runtime/control/unwind.h"
 #include "runtime/data/box.h"
+#include "runtime/data/pair.h"
 #include "runtime/memory/heap.h"
 
 // The Scheme procedures that the runtime calls (primitives/control.def).
@@ -28,11 +29,11 @@ INLINE value dynamic_set(value part, value contents) {
   return UNSPECIFIED;
 }
 
-value smelt_find_parameter(value key, value otherwise);
-
 INLINE value parameter_value(value key, value otherwise) {
-  return LIKELY(smelt.dynamic[DYNAMIC_PARAMETERS] == NIL) ? otherwise
-                                                          : smelt_find_parameter(key, otherwise);
+  // Few parameters are bound at once, and a call would make the caller save its registers.
+  for (value rest = smelt.dynamic[DYNAMIC_PARAMETERS]; UNLIKELY(rest != NIL); rest = cdr(rest))
+    if (car(car(rest)) == key) return cdr(car(rest));
+  return otherwise;
 }
 
 INLINE value boxed_parameter_value(value key) { return parameter_value(key, box_ref(key)); }

@@ -30,17 +30,7 @@ value smelt_length(value list) {
   return length >= 0 ? make_fixnum(length) : smelt_fail_argument("length", 1, "a list", list);
 }
 
-value smelt_list(size_t count, const value *elements) {
-  if (count == 0) return NIL;
-  value *pairs = allocate_words(2 * count);
-  for (size_t index = 0; index < count; index++) {
-    pairs[2 * index] = elements[index];
-    pairs[2 * index + 1] = tag_pointer(&pairs[2 * index + 2], TAG_PAIR);
-  }
-  pairs[2 * count - 1] = NIL;
-  note_bulk_allocation();
-  return tag_pointer(pairs, TAG_PAIR);
-}
+value smelt_list(size_t count, const value *elements) { return list_of_slots(count, elements); }
 
 // For a copy that has turned out long: whether the rest of `list` is finite and its copy fits.
 static COLD bool can_copy_rest(const char *operation, value list, value rest) {

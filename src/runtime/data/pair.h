@@ -44,6 +44,18 @@ INLINE bool has_room_for_pairs(size_t count) {
 // The length of a proper list, or -1 for anything else, circular lists included.
 int64_t smelt_proper_length(value list);
 
+INLINE value list_of_slots(size_t count, const value *elements) {
+  if (count == 0) return NIL;
+  value *pairs = allocate_words(2 * count);
+  for (size_t index = 0; index < count; index++) {
+    pairs[2 * index] = elements[index];
+    pairs[2 * index + 1] = tag_pointer(&pairs[2 * index + 2], TAG_PAIR);
+  }
+  pairs[2 * count - 1] = NIL;
+  note_bulk_allocation();
+  return tag_pointer(pairs, TAG_PAIR);
+}
+
 value smelt_list(size_t count, const value *elements);
 INLINE bool is_list(value object) {
   return is_pair(object) ? smelt_proper_length(object) >= 0 : object == NIL;

@@ -55,9 +55,10 @@ value smelt_make_vector(value length, value fill) {
   if (index_value(length) >= SHORT_LENGTH) return make_vector(KIND_VECTOR, length, fill);
   value vector = allocate_short(index_value(length));
   // The excess falls past the latest object, where it does no harm.
-  value *slots = vector_slots(vector), *end = slots + index_value(length);
-  do slots[0] = slots[1] = slots[2] = slots[3] = fill;
-  while ((slots += 4) < end);
+  value *slots = vector_slots(vector);
+  slots[0] = slots[1] = slots[2] = slots[3] = fill;
+  for (size_t index = 4; index < index_value(length); index += 4)
+    slots[index] = slots[index + 1] = slots[index + 2] = slots[index + 3] = fill;
   return vector;
 }
 
@@ -95,7 +96,13 @@ value smelt_reversed_list_to_vector(value list) {
 
 static size_t span(value start, value end) { return index_value(end) - index_value(start); }
 
-value smelt_vector_to_list(value vector, value start, value end) {
+// Most ranges are like this. An operation that tests for them first needs no frame for them.
+INLINE bool is_short_range(value vector, value start, value end) {
+  return LIKELY(!is_raw_vector(vector) && is_range(start, end, vector_count(vector)) &&
+                span(start, end) < SHORT_LENGTH);
+}
+
+static __attribute__((noinline)) value any_vector_to_list(value vector, value start, value end) {
   if (!check_range("vector->list", start, end, vector_count(vector))) return FAILED;
   // Besides its pair, a raw element may need a box of the same size.
   if (!has_room_for_pairs((is_raw_vector(vector) ? 2 : 1) * span(start, end)))
@@ -108,11 +115,36 @@ value smelt_vector_to_list(value vector, value start, value end) {
   return list;
 }
 
-value smelt_vector_copy(value vector, value start, value end) {
+value smelt_vector_to_list(value vector, value start, value end) {
+  if (!is_short_range(vector, start, end)) return any_vector_to_list(vector, start, end);
+  return list_of_slots(span(start, end), vector_slot(vector, start));
+}
+
+static __attribute__((noinline)) value copy_any_vector(value vector, value start, value end) {
   if (!check_range("vector-copy", start, end, vector_count(vector))) return FAILED;
   value copy = allocate_vector(vector_kind(vector), span(start, end));
   if (copy != FAILED)
     memcpy(vector_slots(copy), vector_slot(vector, start), span(start, end) * sizeof(value));
+  return copy;
+}
+
+// For a few slots this is quicker than a call of `memcpy`. The last four may be copied twice.
+INLINE void copy_slots(value *target, const value *source, size_t count) {
+  if (count >= 4) {
+    for (size_t index = 0; index < count - 4; index += 4)
+      memcpy(target + index, source + index, 4 * sizeof(value));
+    memcpy(target + count - 4, source + count - 4, 4 * sizeof(value));
+  } else if (count > 0) {
+    target[0] = source[0];
+    target[count / 2] = source[count / 2];
+    target[count - 1] = source[count - 1];
+  }
+}
+
+value smelt_vector_copy(value vector, value start, value end) {
+  if (!is_short_range(vector, start, end)) return copy_any_vector(vector, start, end);
+  value copy = allocate_short(span(start, end));
+  copy_slots(vector_slots(copy), vector_slot(vector, start), span(start, end));
   return copy;
 }
 
