@@ -186,6 +186,10 @@ void print_argument_room(Writer *writer, size_t count);
 void print_raise(Writer *writer, const char *condition, const Origin *origin);
 void print_operations(Writer *writer, const Block *block);
 
+// arithmetic.c: true if it has done the operation for fixnums, and opened a block for other
+// numbers.
+bool open_fixnum_shortcut(Writer *writer, const Node *node);
+
 // foreign.c: false if the primitive is to be printed like any other.
 bool print_foreign(Writer *writer, const Node *node);
 

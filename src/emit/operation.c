@@ -237,6 +237,7 @@ static void print_primitive(Writer *writer, const Node *node) {
   print_checks(writer, node);
   if (print_constructor(writer, node) || print_foreign(writer, node)) return;
   if (gets_second_try(node)) return print_first_try(writer, node);
+  bool has_shortcut = open_fixnum_shortcut(writer, node);
   const char *call =
       primitive->id == PRIMITIVE_is_record
           ? record_test(writer, node)
@@ -250,6 +251,7 @@ static void print_primitive(Writer *writer, const Node *node) {
     print_raise_at(writer, TEXT(writer, "UNLIKELY(%s == FAILED)", call), check_steps(node));
   else if (!node->uses)
     LINE(writer, "%s;", call);
+  if (has_shortcut) LINE(writer, "}");
 }
 
 // Consecutive closures may refer to one another, so all are allocated before any is filled.
