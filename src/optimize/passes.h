@@ -32,6 +32,7 @@ bool switch_on_constants(Program *program);
 bool switch_on_records(Program *program);
 bool drop_arguments(Program *program);
 bool unbox(Program *program);
+bool choose_clauses(Program *program);
 bool defunctionalize(Program *program);
 bool build_lists_forwards(Program *program);
 bool merge_machines(Program *program);

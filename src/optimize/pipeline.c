@@ -58,6 +58,7 @@ const Pass passes[] = {
     SIMPLIFY_CLOSED,
 
     // The calls that this makes direct can then be unboxed in their turn.
+    PASS(ONCE, "clauses", choose_clauses),
     PASS(ONCE, "defunctionalize", defunctionalize),
     FLOW(IF_CHANGED),
     PASS(ONCE, "newtypes", erase_wrappers),
