@@ -147,3 +147,15 @@
 (define (by-changed-converted x) (+ x (vector-ref slots 1)))
 (vector-set! slots 1 5)
 (run by-changed-converted 4) ; expect: 9
+
+;; A variadic recursion is unrolled even if only `apply` ever reads its rest list.
+(define (greatest first . rest)
+  (if (null? rest) first (let ((other (apply greatest rest))) (if (> first other) first other))))
+(define (greatest-of-four a b c d) (greatest a b c d))
+(run greatest-of-four 1 4 3 2) ; expect: 4
+; ir in greatest-of-four lacks: \(call|cons
+
+;; Near miss: the number of arguments is not known.
+(define (greatest-of-list a rest) (apply greatest a rest))
+(run greatest-of-list 1 '(4 3)) ; expect: 4
+; ir in greatest-of-list has: \(call

@@ -308,7 +308,10 @@ static void run_call(Attempt *attempt, Frame *frame, const Block *source, Block 
   Node *call = block->exit;
   if (call->function && !call->function->self) set_operand(call, 0, call->function->reference);
   size_t first_new = block->body.count;
+  bool was_apply = is_primitive(call, PRIMITIVE_smelt_apply);
   if (resolve_call(attempt->unfolder->knowledge, block)) attempt->tally.saved += WORTH_OF_CALL;
+  // Spreading a list reads it.
+  attempt->tally.reads += was_apply && !call->primitive;
   keep_new_operations(attempt, block, first_new);
 
   const Block *target = source->targets.count ? source->targets.items[0] : NULL;
