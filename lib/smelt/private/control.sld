@@ -58,14 +58,23 @@
     (define (drop-winders winders count)
       (if (> count 0) (drop-winders (cdr winders) (- count 1)) winders))
 
-    (define (travel-to target)
-      (let ((ancestor (common-ancestor (current-winders) target)))
-        (do ((here (current-winders) (cdr here))) ((eq? here ancestor))
-          (run-outside here (winder-after (car here))))
+    (define (leave-extent winders) (run-outside winders (winder-after (car winders))))
+    (define (enter-extent winders) (run-outside winders (winder-before (car winders))))
+
+    (define (travel-by-ancestor start target)
+      (let ((ancestor (common-ancestor start target)))
+        (do ((here start (cdr here))) ((eq? here ancestor)) (leave-extent here))
         (let enter ((winders target))
           (unless (eq? winders ancestor)
             (enter (cdr winders))
-            (run-outside winders (winder-before (car winders)))))
+            (enter-extent winders)))))
+
+    ;; A generator or an escape usually crosses just one extent.
+    (define (travel-to target)
+      (let ((here (current-winders)))
+        (cond ((and (pair? here) (eq? (cdr here) target)) (leave-extent here))
+              ((and (pair? target) (eq? (cdr target) here)) (enter-extent target))
+              (else (travel-by-ancestor here target)))
         (set-winders! target)))
 
     (define (rewind winders continuation result)
