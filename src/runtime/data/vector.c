@@ -66,17 +66,41 @@ value smelt_make_raw_vector(value length, value fill, value kind) {
   return make_vector(is_complex(fill) ? KIND_VECTOR : (Kind)index_value(kind), length, fill);
 }
 
-INLINE value list_to_vector(Kind kind, value list) {
-  int64_t length = smelt_proper_length(list);
-  if (length < 0) return smelt_fail_argument("list->vector", 1, "a list", list);
-  value vector = allocate_vector(kind, (size_t)length);
-  if (vector == FAILED) return FAILED;
+// The length of a proper list that makes a short vector, or else SHORT_LENGTH.
+INLINE size_t short_length(value list) {
+  size_t length = 0;
+  for (; is_pair(list); list = cdr(list))
+    if (UNLIKELY(++length == SHORT_LENGTH)) break;
+  return list == NIL ? length : SHORT_LENGTH;
+}
+
+INLINE value fill_forwards(value vector, Kind kind, value list) {
   for (value *slot = vector_slots(vector); list != NIL; list = cdr(list))
     *slot++ = stored_element(kind, car(list));
   return vector;
 }
 
-value smelt_list_to_vector(value list) { return list_to_vector(KIND_VECTOR, list); }
+INLINE value fill_backwards(value vector, size_t length, value list) {
+  for (value *slot = vector_slots(vector) + length; list != NIL; list = cdr(list))
+    *--slot = car(list);
+  return vector;
+}
+
+static __attribute__((noinline)) value list_to_vector(Kind kind, value list) {
+  int64_t length = smelt_proper_length(list);
+  if (length < 0) return smelt_fail_argument("list->vector", 1, "a list", list);
+  value vector = allocate_vector(kind, (size_t)length);
+  if (vector == FAILED) return FAILED;
+  // With the kind as a constant, the loop for an ordinary vector has no test in it.
+  return kind == KIND_VECTOR ? fill_forwards(vector, KIND_VECTOR, list)
+                             : fill_forwards(vector, kind, list);
+}
+
+value smelt_list_to_vector(value list) {
+  size_t length = short_length(list);
+  return length < SHORT_LENGTH ? fill_forwards(allocate_short(length), KIND_VECTOR, list)
+                               : list_to_vector(KIND_VECTOR, list);
+}
 
 value smelt_list_to_raw_vector(value list, value kind) {
   bool is_raw = smelt_proper_length(list) >= 0;
@@ -84,14 +108,17 @@ value smelt_list_to_raw_vector(value list, value kind) {
   return list_to_vector(is_raw ? (Kind)index_value(kind) : KIND_VECTOR, list);
 }
 
-value smelt_reversed_list_to_vector(value list) {
+static __attribute__((noinline)) value any_reversed_list_to_vector(value list) {
   int64_t length = smelt_proper_length(list);
   if (length < 0) return smelt_fail_argument("reverse", 1, "a list", list);
   value vector = allocate_vector(KIND_VECTOR, (size_t)length);
-  if (vector == FAILED) return FAILED;
-  for (value *slot = vector_slots(vector) + length; list != NIL; list = cdr(list))
-    *--slot = car(list);
-  return vector;
+  return vector == FAILED ? FAILED : fill_backwards(vector, (size_t)length, list);
+}
+
+value smelt_reversed_list_to_vector(value list) {
+  size_t length = short_length(list);
+  return length < SHORT_LENGTH ? fill_backwards(allocate_short(length), length, list)
+                               : any_reversed_list_to_vector(list);
 }
 
 static size_t span(value start, value end) { return index_value(end) - index_value(start); }

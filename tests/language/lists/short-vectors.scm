@@ -4,6 +4,9 @@
 (define (numerals start end)
   (if (= start end) '() (cons (number->string start) (numerals (+ start 1) end))))
 
+(define (backwards start end tail)
+  (if (= start end) tail (backwards (+ start 1) end (cons (number->string start) tail))))
+
 (define (count-faults size)
   (do ((whole (list->vector (numerals 0 size)))
        (start 0 (+ start 1))
@@ -16,6 +19,7 @@
          (next (list copy filled)))
     (and (equal? (vector->list whole start end) (numerals start end))
          (equal? (car next) (list->vector (numerals start end)))
+         (equal? copy (list->vector (reverse (backwards start end '()))))
          (equal? (vector->list (cadr next)) (make-list (- end start) 'fill)))))
 
 (write (do ((size 0 (+ size 1)) (faults 0 (+ faults (count-faults size)))) ((= size 70) faults)))
