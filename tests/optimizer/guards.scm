@@ -50,3 +50,18 @@
 (run skip-letters "abc") ; expect: 3
 (run skip-letters "ab c") ; expect: 2
 ; ir in skip-letters lacks: fits\?|%\+
+
+;; A test of the next index bounds this one too.
+(define (with-next v start)
+  (let ((i (bytevector-u8-ref start 0)))
+    (and (< (+ i 1) (vector-length v)) (cons (vector-ref v i) (vector-ref v (+ i 1))))))
+(run with-next #(a b c) #u8(1)) ; expect: (b . c)
+(run with-next #(a b c) #u8(2)) ; expect: #f
+; ir in with-next has 2: vector-ref .*:proven 1[23]\d
+
+;; Near miss: a test of the previous index does not.
+(define (after-previous v start)
+  (let ((i (bytevector-u8-ref start 0)))
+    (and (< (+ i -1) (vector-length v)) (vector-ref v i))))
+(show (guard (problem (#t 'refused)) ((opaque after-previous) #(a b) #u8(2)))) ; expect: refused
+; ir in after-previous lacks: vector-ref .*:proven 1[23]\d

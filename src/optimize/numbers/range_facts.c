@@ -77,6 +77,19 @@ static void learn_length(Facts *facts, Fact where, Relation relation, Node *othe
           add_fact(facts, map_get(&facts->by_object, identity), where));
 }
 
+// Once i + 1 is known to be below a limit, so is i. A proof looks from a sum to its operands, and
+// needs this fact to look the other way.
+static void learn_below_sum(Facts *facts, Fact where, Comparison comparison) {
+  Node *sum = comparison.left;
+  if (fixnum_form(sum) != PRIMITIVE_fixnum_add ||
+      (comparison.relation != IS_BELOW && comparison.relation != IS_AT_MOST))
+    return;
+  FOR_EACH (step, sum->operands)
+    if (step->op == OP_CONSTANT && is_index(step->constant) && index_value(step->constant) > 0)
+      learn_comparison(facts, where,
+                       (Comparison){sum->operands.items[1 - step_index], IS_BELOW, sum});
+}
+
 // `run_start` is the nearest block above the test that has several ways in.
 static void learn_outcome(Facts *facts, const Block *block, const Block *run_start,
                           Evidence evidence) {
@@ -95,11 +108,13 @@ static void learn_outcome(Facts *facts, const Block *block, const Block *run_sta
     return;
   }
   if (!(comparison.left->type.kinds & comparison.right->type.kinds & KINDS(FIXNUM))) return;
-  for (size_t side = 0; side < 2; side++, comparison = mirror_comparison(comparison))
+  for (size_t side = 0; side < 2; side++, comparison = mirror_comparison(comparison)) {
+    if (evidence == FROM_EVERYTHING) learn_below_sum(facts, where, comparison);
     if (evidence == FROM_EVERYTHING ||
         (run_start->is_loop_head && comparison.left->op == OP_PARAMETER &&
          comparison.left->block == run_start))
       learn_comparison(facts, where, comparison);
+  }
 }
 
 // Control goes on only if the operation's checks have passed.
