@@ -83,6 +83,13 @@ void print_raise(Writer *writer, const char *condition, const Origin *origin) {
   print_raise_at(writer, condition, origin_steps(origin));
 }
 
+// Such a test looks at the tag and then at the header. GCC applies a hint on the whole only to the
+// second step, and would put the code for failure in the way of the first.
+static bool has_two_steps(TypeName test) {
+  const KindSet with_header = KINDS(STRING) | KINDS_NUMERIC_VECTOR | KINDS(RECORD) | KINDS(PORT);
+  return test != TYPE_NEVER && !(type_descriptions[test].kinds & ~with_header);
+}
+
 static void print_check(Writer *writer, const Node *node, size_t index, const char *test,
                         const char *expected) {
   PrimitiveId replaced = node->primitive->stands_for;
@@ -90,7 +97,11 @@ static void print_check(Writer *writer, const Node *node, size_t index, const ch
   unsigned site = add_site(
       writer, (SiteEntry){NULL, check_steps(node), (unsigned)index + 1, operation, expected});
   writer->rejects = true;
-  LINE(writer, "if (UNLIKELY(!%s)) REJECT(%u, %s);", test, site, value_text(writer, node, index));
+  const char *subject = value_text(writer, node, index);
+  const char *first_step = has_two_steps(node->primitive->arguments[index])
+                               ? TEXT(writer, "UNLIKELY(!has_tag(%s, TAG_OBJECT)) || ", subject)
+                               : "";
+  LINE(writer, "if (%sUNLIKELY(!%s)) REJECT(%u, %s);", first_step, test, site, subject);
 }
 
 static const char *record_test(Writer *writer, const Node *node) {
@@ -232,6 +243,18 @@ static void print_first_try(Writer *writer, const Node *node) {
        retry);
 }
 
+static bool is_rare(const Block *block) {
+  return block->is_cold || block->exit->op == OP_UNREACHABLE;
+}
+
+// Whether it is a test in two steps, and the program goes to rare code if it fails.
+static bool is_two_step_guard(const Node *node) {
+  const Block *block = node->block;
+  return (is_primitive(node, PRIMITIVE_is_record) || has_two_steps(node->primitive->tests)) &&
+         block->exit->op == OP_BRANCH && block->exit->operands.items[0] == node &&
+         !is_rare(block->targets.items[0]) && is_rare(block->targets.items[1]);
+}
+
 static void print_primitive(Writer *writer, const Node *node) {
   const Primitive *primitive = node->primitive;
   print_checks(writer, node);
@@ -242,6 +265,9 @@ static void print_primitive(Writer *writer, const Node *node) {
       primitive->id == PRIMITIVE_is_record
           ? record_test(writer, node)
           : TEXT(writer, "%s(%s)", primitive->function_name, argument_list(writer, node));
+  if (is_two_step_guard(node))
+    call =
+        TEXT(writer, "(LIKELY(has_tag(%s, TAG_OBJECT)) && %s)", value_text(writer, node, 0), call);
   const char *name = variable_name(writer, node);
   if (node->uses) {
     LINE(writer, "%s = %s;", name, convert(writer, call, primitive->returns, node->representation));
