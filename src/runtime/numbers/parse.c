@@ -254,28 +254,40 @@ OTHER_CASES value parse_any(Span text, int radix) {
   return parse_complex(text, radix, exactness);
 }
 
-// Most numbers in text are a few decimal digits, perhaps with a minus sign and a point. When the
-// digits and the power of ten are both exact as doubles, their quotient is correctly rounded
-// (Clinger 1990). The result is FALSE for any other text.
+// The correctly rounded quotient. When both are exact as doubles, dividing those gives it (Clinger
+// 1990). Otherwise the integer quotient is taken to over 60 bits, and is made odd if it is inexact,
+// so that it rounds to a double as the true one does.
+static double divide_by_power_of_ten(uint64_t digits, uint64_t power) {
+  if (digits <= 2 * HIDDEN_BIT) return (double)(int64_t)digits / (double)power;
+  int shift = 62 + __builtin_clzll(digits) - __builtin_clzll(power);
+  unsigned __int128 scaled = (unsigned __int128)digits << shift;
+  uint64_t quotient = (uint64_t)(scaled / power);
+  bool is_exact_quotient = quotient * power == (uint64_t)scaled;
+  return ldexp((double)(int64_t)(quotient | !is_exact_quotient), -shift);
+}
+
+// Most numbers in text are up to 18 decimal digits, perhaps with a minus sign, a point and zeros
+// before them. The result is FALSE for any other text.
 static value parse_plain_decimal(Span text) {
-  static const double powers_of_ten[] = {1e0, 1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,
-                                         1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17};
+  enum { PLACES_MAX = 19 };
+  static const uint64_t powers_of_ten[PLACES_MAX + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,
+                                                         1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13,
+                                                         1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
   bool is_negative = take(&text, "-");
-  if (span_length(text) > sizeof powers_of_ten / sizeof *powers_of_ten) return FALSE;
   const char *point = NULL;
-  int64_t digits = 0;
+  uint64_t digits = 0;
   for (const char *next = text.start; next < text.end; next++) {
-    if (*next >= '0' && *next <= '9')
-      digits = digits * 10 + (*next - '0');
+    if (*next >= '0' && *next <= '9' && digits < powers_of_ten[17])
+      digits = digits * 10 + (uint64_t)(*next - '0');
     else if (*next == '.' && point == NULL)
       point = next;
     else
       return FALSE;
   }
   if (span_length(text) == (point != NULL)) return FALSE;
-  if (point == NULL) return make_fixnum(is_negative ? -digits : digits);
-  if ((uint64_t)digits > 2 * HIDDEN_BIT) return FALSE;
-  double magnitude = (double)digits / powers_of_ten[text.end - point - 1];
+  if (point == NULL) return make_fixnum(is_negative ? -(int64_t)digits : (int64_t)digits);
+  if (text.end - point - 1 > PLACES_MAX) return FALSE;
+  double magnitude = divide_by_power_of_ten(digits, powers_of_ten[text.end - point - 1]);
   return make_flonum(is_negative ? -magnitude : magnitude);
 }
 
