@@ -1,7 +1,8 @@
 ;; Running other programs, from a list of words and without a shell.
 (define-library (smelt process)
   (import (scheme base) (scheme case-lambda) (smelt foreign) (smelt private checks)
-          (smelt private system) (only (smelt private ports) taking-descriptors)
+          (smelt private keywords) (smelt private system)
+          (only (smelt private ports) taking-descriptors)
           (only (smelt primitives) %await-process %descriptor->port %fail-argument %make-pipe
                 %port-descriptor %spawn %standard-output %unread-port))
   (export start-process process? process-id process-input process-output process-error
@@ -18,26 +19,6 @@
       (car (process-handle process)))
 
     ;;; Options
-
-    (define (check-options operation options)
-      (unless (null? options)
-        (unless (and (memq (car options) '(input output error directory environment))
-                     (pair? (cdr options)))
-          (error (string-append (symbol->string operation)
-                                ": expected input, output, error, directory or environment,"
-                                " and then its value, at")
-                 options))
-        (check-options operation (cddr options))))
-
-    (define (option options name default)
-      (cond ((null? options) default)
-            ((eq? (car options) name) (cadr options))
-            (else (option (cddr options) name default))))
-
-    (define (reject-option operation name setting)
-      (error (string-append (symbol->string operation) ": the option " (symbol->string name)
-                            " cannot be")
-             setting))
 
     (define (environment-entries operation bindings)
       (unless (list? bindings) (reject-option operation 'environment bindings))
@@ -92,7 +73,7 @@
     (define (start operation words options)
       (unless (and (pair? words) (list? words))
         (%fail-argument operation 1 "a list of a program and its arguments" words))
-      (check-options operation options)
+      (check-options operation '(input output error directory environment) options)
       (let* ((arguments (map (lambda (word) (c-string operation 1 word)) words))
              (bindings (option options 'environment #f))
              (environment (and bindings (environment-entries operation bindings)))
@@ -149,7 +130,7 @@
              (fail-in-system 'process-kill signal))))))
 
     (define (forbid-pipes operation options names)
-      (check-options operation options)
+      (check-options operation '(input output error directory environment) options)
       (for-each (lambda (name)
                   (when (eq? (option options name #f) 'pipe) (reject-option operation name 'pipe)))
                 names))

@@ -1,8 +1,9 @@
 ;; SRFI 170, the POSIX interface. Most of it is foreign calls; src/runtime/posix has the rest.
 (define-library (srfi 170)
   (import (scheme base) (scheme case-lambda) (scheme char) (scheme process-context) (srfi 4)
-          (only (srfi 151) bitwise-and) (smelt foreign) (smelt time) (smelt private checks)
-          (smelt private system) (only (smelt private control) %make-parameter)
+          (only (srfi 151) bitwise-and) (smelt foreign) (smelt private times)
+          (smelt private checks) (smelt private system)
+          (only (smelt private control) %make-parameter)
           (only (smelt primitives) %bytes->name %descriptor->port %fail-argument %file-space
                 %file-status %group-entry %next-directory-name %port-descriptor %settle-files
                 %system-error-number %user-entry))
@@ -29,18 +30,6 @@
           posix-time monotonic-time set-environment-variable! delete-environment-variable!
           terminal?)
   (begin
-    (define-syntax call-c
-      (syntax-rules ()
-        ((_ result name (type argument) ...)
-         ((foreign-procedure name (type ...) result) argument ...))))
-
-    ;; For a function that returns a negative number when it fails.
-    (define-syntax call-system
-      (syntax-rules ()
-        ((_ operation name (type argument) ...)
-         (when (negative? (call-c int name (type argument) ...))
-           (fail-in-system operation argument ...)))))
-
     ;; A foreign call would take #f for NULL, and would not name the operation.
     (define (checked-name operation position name)
       (c-string operation position name)
@@ -202,8 +191,6 @@
     (define utime-now #x3FFFFFFF)
     (define utime-omit #x3FFFFFFE)
     (define at-fdcwd -100)
-    (define clock-realtime 0)
-    (define clock-monotonic 1)
 
     (define (timespec-fields position time)
       (cond ((eq? time time/now) (list 0 utime-now))
@@ -223,13 +210,8 @@
                   (call-c int "utimensat" (int at-fdcwd) (string name) (s64vector times) (int 0)))
              (fail-in-system 'set-file-times name))))))
 
-    (define (read-clock operation clock type)
-      (let ((now (make-s64vector 2)))
-        (call-system operation "clock_gettime" (int clock) (s64vector now))
-        (make-time type (s64vector-ref now 1) (s64vector-ref now 0))))
-
-    (define (posix-time) (read-clock 'posix-time clock-realtime time-utc))
-    (define (monotonic-time) (read-clock 'monotonic-time clock-monotonic time-monotonic))
+    (define (posix-time) (current-time time-utc))
+    (define (monotonic-time) (current-time time-monotonic))
 
     ;;; File information
 

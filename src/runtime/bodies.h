@@ -30,6 +30,8 @@
 #include "runtime/data/hash_index.h"
 #include "runtime/data/numeric_vector.h"
 #include "runtime/foreign/foreign.h"
+#include "runtime/formats/csv.h"
+#include "runtime/formats/json.h"
 #include "runtime/ports/defaults.h"
 #include "runtime/ports/port.h"
 #include "runtime/ports/printer.h"

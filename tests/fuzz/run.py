@@ -34,6 +34,12 @@ def numerals() -> Iterator[bytes]:
         yield from re.findall(rb"(?<=[\s(\"])(?:#[eixobd]|[-+.]?\d|[-+][in])[^\s()\"]*", source)
 
 
+def format_texts() -> Iterator[bytes]:
+    for path in sorted(ROOT.glob("tests/language/formats/*.scm")):
+        for text in re.findall(rb'"((?:[^"\\]|\\.)*)"', path.read_bytes()):
+            yield text.replace(b'\\"', b'"').replace(b"\\n", b"\n").replace(b"\\\\", b"\\")
+
+
 @dataclass(frozen=True)
 class Target:
     sources: tuple[str, ...]
@@ -48,6 +54,8 @@ class Target:
 TARGETS = {
     "reader": Target(("reader",), top_level_forms, ("reader", "number"), 512, 300_000),
     "number": Target(("number",), numerals, ("number",), 512, 300_000),
+    "json": Target(("json",), format_texts, ("formats",), 256, 300_000),
+    "csv": Target(("csv",), format_texts, ("formats",), 256, 300_000),
     "expander": Target(
         ("expander", "lowering"), top_level_forms, ("expander",), 2048, 40_000,
         wrapped=("smelt_run", "fopen", "spend_work"), leaks=True,

@@ -80,6 +80,7 @@ static bool trusts_its_caller(const Primitive *primitive) {
 #include "primitives/control.def"
 #include "primitives/eval.def"
 #include "primitives/foreign.def"
+#include "primitives/formats.def"
 #include "primitives/posix.def"
 #undef PRIMITIVE
   };

@@ -1,8 +1,9 @@
 ;; What the libraries on foreign calls and the operating system share.
 (define-library (smelt private system)
   (import (smelt primitives) (smelt private syntax) (smelt private checks)
+          (only (smelt private core) foreign-procedure)
           (only (smelt private ports) taking-descriptors))
-  (export c-string fail-in-system or-fail descriptor-of open-descriptor
+  (export call-c call-system c-string fail-in-system or-fail descriptor-of open-descriptor
           reads-text reads-bytes writes-text writes-bytes)
   (begin
     ;; Sets of uses of a port, as in src/runtime/ports/port.h.
@@ -21,6 +22,18 @@
     (define-syntax or-fail
       (syntax-rules ()
         ((_ result operation irritant ...) (or result (fail-in-system operation irritant ...)))))
+
+    (define-syntax call-c
+      (syntax-rules ()
+        ((_ result name (type argument) ...)
+         ((foreign-procedure name (type ...) result) argument ...))))
+
+    ;; For a function that returns a negative number when it fails.
+    (define-syntax call-system
+      (syntax-rules ()
+        ((_ operation name (type argument) ...)
+         (when (negative? (call-c int name (type argument) ...))
+           (fail-in-system operation argument ...)))))
 
     (define (open-descriptor operation name uses flags permissions)
       (let ((path (c-string operation 1 name)))

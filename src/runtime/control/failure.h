@@ -6,7 +6,9 @@
 
 #include "runtime/object.h"
 
-typedef enum { ERROR_GENERAL, ERROR_FILE, ERROR_READ } ErrorClass;
+// Text that is not JSON gives an error of the last class, which counts as both of the two before
+// it.
+typedef enum { ERROR_GENERAL, ERROR_FILE, ERROR_READ, ERROR_JSON, ERROR_JSON_SYNTAX } ErrorClass;
 
 // The slots of a condition. The last is the `errno` behind it, or #f.
 enum {
@@ -85,6 +87,11 @@ INLINE bool is_error_of(value object, ErrorClass error_class) {
   return is_condition(object) && object_slots(object)[CONDITION_CLASS] == make_fixnum(error_class);
 }
 INLINE bool is_file_error(value object) { return is_error_of(object, ERROR_FILE); }
-INLINE bool is_read_error(value object) { return is_error_of(object, ERROR_READ); }
+INLINE bool is_read_error(value object) {
+  return is_error_of(object, ERROR_READ) || is_error_of(object, ERROR_JSON_SYNTAX);
+}
+INLINE bool is_json_error(value object) {
+  return is_error_of(object, ERROR_JSON) || is_error_of(object, ERROR_JSON_SYNTAX);
+}
 
 #endif

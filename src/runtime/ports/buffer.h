@@ -88,6 +88,17 @@ INLINE value end_port_use(Port *port, value result) {
 // Like `begin_port_use`, but for a port of any form. It skips a byte-order mark at the start.
 Port *smelt_begin_reading_text(value object, const char *operation, int position);
 
+// The same for a parser, which reads UTF-8 and needs the places of its errors. The inline form is
+// for one that is called for every token.
+Port *smelt_begin_parsing(value object, const char *operation);
+INLINE Port *begin_parsing(value object, const char *operation) {
+  Port *port = port_state(object);
+  port->counts_lines = true;
+  if (port_is_ready_for(port, READ_TEXT) && LIKELY(port->next != port->buffer))
+    return begin_port_use(object, READ_TEXT, operation, 1);
+  return smelt_begin_parsing(object, operation);
+}
+
 // Adds to the unread input, which may move. Returns false at the end of the file, or on failure.
 bool smelt_fill_port(Port *port);
 
@@ -126,6 +137,8 @@ COLD value smelt_fail_ill_formed(Port *port, size_t fault, size_t length);
 value smelt_fail_in_input(Port *port, size_t offset, const char *problem);
 // Counts lines and columns up to the offset. Returns false if that text is gone.
 bool smelt_find_place(Port *port, size_t offset);
+// Call this before the first `count` bytes of the buffer are discarded.
+void smelt_count_spent_lines(Port *port, size_t count);
 
 // Output (output.c). For a textual port, the bytes are whole characters in UTF-8.
 
@@ -213,6 +226,9 @@ int smelt_open_name(const char *name, int flags, unsigned permissions);
 // After a try for a descriptor: whether to try again after a poll. Dropped ports may hold all the
 // descriptors, and the collection that closes them cannot run within a primitive.
 bool smelt_asks_for_collection(bool has_failed);
+
+// For the end of the process. A signal's handler may call it.
+void smelt_delete_provisional_files(void);
 
 // Port objects (port.c).
 

@@ -183,7 +183,7 @@ void smelt_turn_around(Port *port) {
   port->other_way.flush_policy = before.flush_policy;
   port->is_at_end = false;
   port->discarded = 0;
-  port->last_error = (TextPlace){0};
+  port->last_error = port->buffer_start = (TextPlace){0};
 }
 
 bool smelt_flush_all_ports(void) {
@@ -194,6 +194,7 @@ bool smelt_flush_all_ports(void) {
 
 int smelt_flush_for_exit(int status) {
   if (!smelt_flush_all_ports() && status == 0) status = EX_SOFTWARE;
+  smelt_delete_provisional_files();
   // An error that has been reported says more than a closed pipe does.
   if (has_met_closed_pipe && status != EX_SOFTWARE) end_for_closed_pipe();
   return status;
@@ -213,7 +214,11 @@ static int release_descriptor(Port *port) {
 }
 
 void smelt_close_descriptor(Port *port) { raise_error(port, "write to", release_descriptor(port)); }
-void smelt_abandon_descriptor(Port *port) { report_lost_output(port, release_descriptor(port)); }
+
+void smelt_abandon_descriptor(Port *port) {
+  if (port->is_provisional) unlink(port->name);
+  report_lost_output(port, release_descriptor(port));
+}
 
 // Whoever is to answer must first see the question: on a terminal, or across a pair of pipes.
 // A write that fails makes the read fail, since it may be the only flush that a filter makes.

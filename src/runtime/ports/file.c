@@ -77,6 +77,17 @@ value smelt_open_binary_output_file(value path) {
   return open_file("open-binary-output-file", path, WRITE_BYTES);
 }
 
+value smelt_make_provisional(value port) {
+  port_state(port)->is_provisional = true;
+  smelt_guard_output();
+  return UNSPECIFIED;
+}
+
+void smelt_delete_provisional_files(void) {
+  for (const Port *port = smelt_newest_output; port; port = port->older)
+    if (port->is_provisional) unlink(port->name);
+}
+
 bool smelt_file_exists(value path) {
   char *name = smelt_system_name(path);
   observe_input(name);

@@ -12,6 +12,16 @@
 // What u8_mbtoucr returns for the beginning of a character.
 enum { INCOMPLETE = -2 };
 
+static void discard_input(Port *port, size_t count) {
+  smelt_count_spent_lines(port, count);
+  size_t kept = port_used(port) + port_available(port) - count;
+  memmove(port->buffer, port->buffer + count, kept);
+  port->discarded += count;
+  port->next -= count;
+  smelt_set_port_end(port, port->buffer + kept);
+  smelt_trim_buffer(port);
+}
+
 bool smelt_fill_port(Port *port) {
   if (port->descriptor == NO_DESCRIPTOR || port->is_at_end || port->has_failed) return false;
   size_t held = port_used(port) + port_available(port);
@@ -20,11 +30,7 @@ bool smelt_fill_port(Port *port) {
   bool keeps_all = port->discarded == 0 && held <= port->capacity / 2;
   if (spent > 0 && !keeps_all) {
     held -= spent;
-    memmove(port->buffer, port->buffer + spent, held);
-    port->discarded += spent;
-    port->next -= spent;
-    smelt_set_port_end(port, port->buffer + held);
-    smelt_trim_buffer(port);
+    discard_input(port, spent);
   }
   if (held == port->capacity && !smelt_grow_buffer(port, DESCRIPTOR_BUFFER_BYTES)) return false;
   size_t room = port->capacity - held;
@@ -33,6 +39,17 @@ bool smelt_fill_port(Port *port) {
   smelt_set_port_end(port, port->end + count);
   port->is_at_end = count == 0 && !port->has_failed;
   return count > 0;
+}
+
+value smelt_feed_port(value object, value string) {
+  Port *port = port_state(object);
+  port->counts_lines = true;
+  if (port_used(port) > port->capacity / 2) discard_input(port, port_used(port));
+  size_t length = smelt_utf8_length(string, 0, object_length(string));
+  size_t needed = port_used(port) + port_available(port) + length;
+  if (needed > port->capacity && !smelt_grow_buffer(port, needed)) return FAILED;
+  smelt_set_port_end(port, smelt_encode_utf8(string, 0, object_length(string), port->end));
+  return UNSPECIFIED;
 }
 
 int smelt_port_char_ahead(Port *port, size_t ahead, size_t *length) {
@@ -51,15 +68,27 @@ static bool is_at_start_of_file(const Port *port) {
   return port_offset(port) == 0 && port->descriptor != NO_DESCRIPTOR && !port->other_way.uses;
 }
 
-static void skip_byte_order_mark(Port *port) {
+static void take_byte_order_mark(Port *port) {
   size_t length;
-  if (is_at_start_of_file(port) && smelt_port_char_ahead(port, 0, &length) == BYTE_ORDER_MARK)
-    port->next += length;
+  if (smelt_port_char_ahead(port, 0, &length) == BYTE_ORDER_MARK) port->next += length;
+}
+
+static void skip_byte_order_mark(Port *port) {
+  if (is_at_start_of_file(port)) take_byte_order_mark(port);
 }
 
 Port *smelt_begin_reading_text(value object, const char *operation, int position) {
   Port *port = begin_port_use(object, READ_TEXT, operation, position);
   if (port) skip_byte_order_mark(port);
+  return port;
+}
+
+Port *smelt_begin_parsing(value object, const char *operation) {
+  Port *port = begin_port_use(object, READ_TEXT, operation, 1);
+  if (!port) return NULL;
+  if (port->form == TEXT_WIDE) smelt_encode_port(port);
+  // A string or a bytevector may hold the whole of a file, with its mark.
+  if (port_offset(port) == 0) take_byte_order_mark(port);
   return port;
 }
 

@@ -65,6 +65,8 @@ typedef struct Port {
   bool survives_closed_pipe; // having no reader is an error, and does not end the program
   bool has_inner_buffer;     // it follows this structure, in the same block of memory
   bool keeps_from_mark;
+  bool counts_lines;     // in the input that it discards, if that cannot be read again (place.c)
+  bool is_provisional;   // its file is deleted unless the program closes it
   bool is_being_written; // so how much of the buffer has left is not known
   bool is_closed;
   bool is_at_end;        // the descriptor gave an end of file that the program has yet to read
@@ -73,6 +75,7 @@ typedef struct Port {
   const char *operation; // the current one, for error messages
   const char *name;
   TextPlace last_error;
+  TextPlace buffer_start; // if it counts lines, and has done so from the start
   FileClaim claim;
   struct Port *older, *newer; // the list of open output ports that have descriptors
 } Port;
@@ -130,6 +133,8 @@ value smelt_open_output_file(value path);
 value smelt_open_binary_output_file(value path);
 bool smelt_file_exists(value path);
 value smelt_delete_file(value path);
+// The port is for output, and its name is the absolute path of its file.
+value smelt_make_provisional(value port);
 // Writes all that is held back for regular files, before something else changes them (claim.c).
 value smelt_settle_files(void);
 
@@ -145,6 +150,8 @@ value smelt_read_line(value port);
 value smelt_read_string(value count, value port);
 value smelt_read_bytevector(value count, value port);
 value smelt_read_bytevector_into(value bytevector, value port, value start, value end);
+// Adds to the input of a string port that was opened on the empty string.
+value smelt_feed_port(value port, value string);
 
 INLINE value read_char(value port) {
   Port *state = port_state(port);

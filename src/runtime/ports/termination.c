@@ -30,6 +30,7 @@ static void unblock(int number) {
 }
 
 void smelt_die_by_signal(int number) {
+  smelt_delete_provisional_files();
   (void)signal(number, SIG_DFL);
   unblock(number);
   (void)raise(number);

@@ -174,6 +174,9 @@ value smelt_decode_utf8(const uint8_t *bytes, size_t length);
 typedef int CharacterDecoder(uint32_t *code, const uint8_t *bytes, size_t length);
 value smelt_decode_with(CharacterDecoder *decode, const uint8_t *bytes, size_t length);
 
+// How many characters start in these bytes.
+size_t smelt_count_utf8_characters(const uint8_t *bytes, size_t length);
+
 // The caller frees the result, which is also followed by a NUL. `length` may be NULL.
 char *smelt_string_to_c(value string, size_t *length);
 

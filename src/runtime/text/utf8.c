@@ -94,6 +94,18 @@ value smelt_decode_utf8(const uint8_t *bytes, size_t length) {
   return offset == length ? string : FALSE;
 }
 
+size_t smelt_count_utf8_characters(const uint8_t *bytes, size_t length) {
+  const uint64_t ones = 0x0101010101010101U;
+  size_t count = length;
+  for (size_t i = 0; i < length; i += WORD_CHARS) {
+    uint64_t word =
+        length - i < WORD_CHARS ? gather_word(bytes + i, length - i) : load_word(bytes + i);
+    // The top two bits of a byte that continues a character are 10. The product sums the bytes.
+    count -= (word >> 7 & ~word >> 6 & ones) * ones >> 56;
+  }
+  return count;
+}
+
 bool smelt_is_ascii_range(value string, size_t start, size_t end) {
   return string_is_narrow(string) && is_ascii(narrow_chars(string) + start, end - start);
 }

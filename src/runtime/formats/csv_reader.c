@@ -1,0 +1,217 @@
+// CSV text to rows, by RFC 4180 and as spreadsheets write it. A row is consumed only once it has
+// been made, so the call can be tried again after a collection. Until then, a place in the text
+// counts from the port's next byte.
+#include "runtime/formats/csv.h"
+
+#include "runtime/control/failure.h"
+#include "runtime/data/pair.h"
+#include "runtime/data/scratch.h"
+#include "runtime/formats/scan.h"
+#include "runtime/ports/buffer.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistr.h>
+
+// Old programs end a file with this character.
+enum { CONTROL_Z = 0x1A };
+
+INLINE bool ends_row(int byte) { return byte == '\n' || byte == '\r' || byte == NO_MORE_INPUT; }
+
+static size_t find_line_end(Port *port, size_t at) {
+  while (!ends_row(port_byte_ahead(port, at))) at++;
+  return at;
+}
+
+// Reports the problem at `fault`, and consumes the text up to the end of the line that `resume` is
+// in.
+static COLD value fail(Port *port, size_t fault, size_t resume, const char *problem) {
+  size_t end = find_line_end(port, resume);
+  end += port_line_end_ahead(port, end);
+  if (port->has_failed) return FAILED;
+  smelt_fail_in_input(port, port_offset(port) + fault, problem);
+  port->next += end;
+  return FAILED;
+}
+
+// A cell is the text from `start` to `end`, and is followed by a separator or a line end at `next`.
+typedef struct {
+  size_t start, end, next;
+  bool is_ascii, has_doubled_quotes;
+} Cell;
+
+// Returns the place of the first byte that is `stop` or ends a row or is zero.
+INLINE size_t scan(Port *port, size_t at, int8_t stop, Cell *cell) {
+  for (;; at++) {
+    at += count_plain_bytes(port->next + at, port_available(port) - at, stop, stop);
+    int byte = port_byte_ahead(port, at);
+    if (byte == stop || ends_row(byte) || byte == 0) return at;
+    cell->is_ascii &= byte <= ASCII_MAX;
+  }
+}
+
+// Spaces around a quoted cell are padding, unless they are the separator.
+INLINE size_t skip_padding(Port *port, size_t at, int8_t separator) {
+  while (port_byte_ahead(port, at) == ' ' && separator != ' ') at++;
+  return at;
+}
+
+// These two return false after an error.
+
+static bool find_quoted_cell(Port *port, size_t quote, int8_t separator, Cell *cell) {
+  cell->start = quote + 1;
+  for (size_t at = cell->start;; at++) {
+    at = scan(port, at, '"', cell);
+    int byte = port_byte_ahead(port, at);
+    if (byte == NO_MORE_INPUT) {
+      fail(port, quote, quote, "this quotation mark is never closed");
+      return false;
+    }
+    if (byte != '"') continue;
+    cell->end = at;
+    if (port_byte_ahead(port, ++at) != '"') break;
+    cell->has_doubled_quotes = true;
+  }
+  cell->next = skip_padding(port, cell->end + 1, separator);
+  int byte = port_byte_ahead(port, cell->next);
+  if (byte == separator || ends_row(byte)) return true;
+  fail(port, quote, quote,
+       "text follows the end of this quoted cell; either the separator is wrong, or a quotation "
+       "mark is missing or should be doubled");
+  return false;
+}
+
+INLINE bool find_cell(Port *port, size_t start, int8_t separator, Cell *cell) {
+  *cell = (Cell){.start = start, .is_ascii = true};
+  size_t first = skip_padding(port, start, separator);
+  if (port_byte_ahead(port, first) == '"') return find_quoted_cell(port, first, separator, cell);
+  cell->end = cell->next = scan(port, first, separator, cell);
+  if (LIKELY(port_byte_ahead(port, cell->end) != 0)) return true;
+  fail(port, cell->end, cell->end,
+       "the text has a zero byte, as UTF-16 or a spreadsheet's own format does; save it as CSV in "
+       "UTF-8");
+  return false;
+}
+
+static value decode_quoted(const uint8_t *bytes, size_t length) {
+  uint8_t *text = smelt_reallocate(NULL, length);
+  size_t count = 0;
+  for (size_t index = 0; index < length; index += bytes[index] == '"' ? 2 : 1)
+    text[count++] = bytes[index];
+  value string = smelt_decode_utf8(text, count);
+  free(text);
+  return string;
+}
+
+// The result is FALSE if the text is not UTF-8, and FAILED if there is no room.
+INLINE value make_cell(const Port *port, const Cell *cell) {
+  const uint8_t *bytes = port->next + cell->start;
+  size_t length = cell->end - cell->start;
+  if (cell->has_doubled_quotes) return decode_quoted(bytes, length);
+  if (!cell->is_ascii) return smelt_decode_utf8(bytes, length);
+  return string_from_plain_bytes(bytes, length, port_available(port) - cell->start);
+}
+
+static COLD value fail_ill_formed(Port *port, size_t row_end) {
+  return fail(port, (size_t)(u8_check(port->next, row_end) - port->next), row_end,
+              "the text is not valid UTF-8; save it as CSV in UTF-8");
+}
+
+static value take_row(Port *port, int8_t separator) {
+  // A cell may take a kilobyte without asking, which the slack after the nursery has to cover.
+  enum { CELLS_PER_CHECK = 1024 };
+  value row = NIL, *tail = &row;
+  bool is_well_formed = true;
+  Cell cell;
+  for (size_t start = 0, count = 1;; start = cell.next + 1, count++) {
+    if (count % CELLS_PER_CHECK == 0 && !smelt_has_room(0)) return smelt_fail_out_of_memory();
+    if (!find_cell(port, start, separator, &cell)) return FAILED;
+    value text = make_cell(port, &cell);
+    if (text == FAILED) return FAILED;
+    is_well_formed &= text != FALSE;
+    *tail = cons(text, NIL);
+    tail = &pair_slots(*tail)[1];
+    if (port_byte_ahead(port, cell.next) != separator) break;
+  }
+  if (!is_well_formed) return fail_ill_formed(port, cell.next);
+  size_t length = cell.next + port_line_end_ahead(port, cell.next);
+  if (port->has_failed) return FAILED;
+  port->mark = port_offset(port);
+  port->next += length;
+  note_bulk_allocation();
+  return row;
+}
+
+value smelt_read_csv_row(value object, value separator_character, value keeps_empty_rows) {
+  Port *port = begin_parsing(object, "csv-read");
+  if (!port) return FAILED;
+  int8_t separator = (int8_t)char_value(separator_character);
+  for (;;) {
+    int byte = port_byte_ahead(port, 0);
+    if (byte == CONTROL_Z && port_byte_ahead(port, 1) == NO_MORE_INPUT) {
+      port->next++;
+      continue;
+    }
+    if (byte == NO_MORE_INPUT) return end_port_use(port, port_take_end_of_file(port));
+    if (keeps_empty_rows != FALSE) break;
+    size_t at = 0;
+    while (byte == separator || byte == ' ') byte = port_byte_ahead(port, ++at);
+    if (!ends_row(byte)) break;
+    at += port_line_end_ahead(port, at);
+    port->next += at;
+  }
+  return take_row(port, separator);
+}
+
+// The separator that Excel's line `sep=;` names, or 0 if the next line is not of that form.
+static int take_separator_line(Port *port) {
+  size_t at = 0;
+  for (const char *letter = "sep="; *letter; letter++)
+    if (port_byte_ahead(port, at++) != *letter) return 0;
+  int separator = port_byte_ahead(port, at++);
+  if (separator <= 0 || separator > ASCII_MAX || separator == '"' || ends_row(separator) ||
+      !ends_row(port_byte_ahead(port, at)))
+    return 0;
+  at += port_line_end_ahead(port, at);
+  port->next += at;
+  return separator;
+}
+
+value smelt_find_csv_separator(value object, value chosen) {
+  Port *port = begin_parsing(object, "csv-read");
+  if (!port) return FAILED;
+  int found = take_separator_line(port);
+  if (chosen != FALSE || found)
+    return end_port_use(port, chosen != FALSE ? chosen : make_char((uint32_t)found));
+  bool is_quoted = false, may_open = true, is_blank = true;
+  for (size_t at = 0;; at++) {
+    int byte = port_byte_ahead(port, at);
+    if (byte == NO_MORE_INPUT || (ends_row(byte) && !is_quoted && !is_blank)) break;
+    is_blank &= byte == ' ' || ends_row(byte);
+    if (byte == '"') {
+      // After a closing quote, another one makes a doubled quote.
+      may_open |= is_quoted;
+      is_quoted = !is_quoted && may_open;
+    } else if (!is_quoted && (byte == ',' || byte == ';' || byte == '\t')) {
+      if (found && found != byte) {
+        if (port->has_failed) return FAILED;
+        return smelt_fail_in_input(port, port_offset(port) + at,
+                                   "this row has more than one of comma, semicolon and tab; "
+                                   "choose one with the option separator");
+      }
+      found = byte;
+      may_open = true;
+    } else if (!is_quoted && byte != ' ' && !is_blank) {
+      may_open = false;
+    }
+  }
+  return end_port_use(port, found ? make_char((uint32_t)found) : FALSE);
+}
+
+value smelt_reject_csv_row(value object, value problem) {
+  Port *port = port_state(object);
+  char *text = smelt_string_to_c(problem, NULL);
+  smelt_fail_in_input(port, port->mark, text);
+  free(text);
+  return FAILED;
+}
