@@ -56,6 +56,7 @@ TARGETS = {
     "number": Target(("number",), numerals, ("number",), 512, 300_000),
     "json": Target(("json",), format_texts, ("formats",), 256, 300_000),
     "csv": Target(("csv",), format_texts, ("formats",), 256, 300_000),
+    "encoding": Target(("encoding",), format_texts, ("formats",), 2048, 100_000),
     "expander": Target(
         ("expander", "lowering"), top_level_forms, ("expander",), 2048, 40_000,
         wrapped=("smelt_run", "fopen", "spend_work"), leaks=True,

@@ -113,8 +113,11 @@ INLINE value make_cell(const Port *port, const Cell *cell) {
 }
 
 static COLD value fail_ill_formed(Port *port, size_t row_end) {
-  return fail(port, (size_t)(u8_check(port->next, row_end) - port->next), row_end,
-              "the text is not valid UTF-8; save it as CSV in UTF-8");
+  return fail(
+      port, (size_t)(u8_check(port->next, row_end) - port->next), row_end,
+      port->converter
+          ? smelt_ill_formed_message(port)
+          : "the text is not valid UTF-8; save it as CSV in UTF-8, or open it with its encoding");
 }
 
 static value take_row(Port *port, int8_t separator) {

@@ -66,7 +66,7 @@ static COLD value fail_expecting(Port *port, const JsonSettings *settings, size_
   if (is_too_long(port, settings, at)) return fail_for_length(port, settings);
   size_t length;
   int code = smelt_port_char_ahead(port, at, &length);
-  if (code == ILL_FORMED_INPUT) return fail(port, settings, at, "the text is not valid UTF-8");
+  if (code == ILL_FORMED_INPUT) return fail(port, settings, at, smelt_ill_formed_message(port));
   char found[MESSAGE_BYTES / 2], problem[MESSAGE_BYTES];
   if (code == NO_MORE_INPUT)
     (void)snprintf(found, sizeof found, "the input ends");

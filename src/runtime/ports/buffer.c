@@ -17,7 +17,7 @@ bool smelt_prepare_port(value object, PortUse use, int position) {
       [WRITE_BYTES] = "a binary output port",
   };
   Port *port = port_state(object);
-  if (!(with_text(port->uses | port->other_way.uses) & 1U << use)) {
+  if (!(uses_allowed(port, port->uses | port->other_way.uses) & 1U << use)) {
     smelt_fail_argument(port->operation, position, descriptions[use], object);
     return false;
   }

@@ -26,12 +26,17 @@ INLINE unsigned with_text(unsigned uses) {
   return uses | (uses & USES_BYTES) >> 1;
 }
 
+// What is left of the uses once the port has an encoding, which is for text alone.
+INLINE unsigned uses_allowed(const Port *port, unsigned uses) {
+  return with_text(uses) & (port->converter ? USES_TEXT : USES_TEXT | USES_BYTES);
+}
+
 // Sets `end`, and the limits that follow from it. The inline form is for a new port, whose settings
 // the C compiler knows.
 INLINE void set_port_end(Port *port, uint8_t *end) {
   port->end = end;
-  bool is_plain = port->flush_policy == FLUSH_WHEN_FULL && port->form != TEXT_WIDE;
-  unsigned fast_uses = is_plain && !port->is_closed ? with_text(port->uses) : 0;
+  bool is_plain = port->flush_policy == FLUSH_WHEN_FULL && port->form < TEXT_WIDE;
+  unsigned fast_uses = is_plain && !port->is_closed ? uses_allowed(port, port->uses) : 0;
 #pragma GCC unroll 4
   for (unsigned use = 0; use < PORT_USE_COUNT; use++)
     port->limits[use] = fast_uses & 1U << use ? (uintptr_t)end : 0;
@@ -143,6 +148,8 @@ void smelt_count_spent_lines(Port *port, size_t count);
 // Output (output.c). For a textual port, the bytes are whole characters in UTF-8.
 
 void smelt_put_bytes(Port *port, const void *bytes, size_t length);
+// The same for bytes that are already in the form of the buffer.
+void smelt_put_raw_bytes(Port *port, const void *bytes, size_t length);
 void smelt_put_code(Port *port, uint32_t code);
 void smelt_put_string(Port *port, value string, size_t start, size_t end);
 
@@ -151,7 +158,7 @@ void smelt_put_string(Port *port, value string, size_t start, size_t end);
 bool smelt_write_ascii(Port *port, value string, size_t start, size_t end);
 
 INLINE void port_put_byte(Port *port, uint8_t byte) {
-  if (LIKELY(port->next != port->end && port->form != TEXT_WIDE))
+  if (LIKELY(port->next != port->end && port->form < TEXT_WIDE))
     port_store_byte(port, byte);
   else
     smelt_put_bytes(port, &byte, 1);
@@ -181,6 +188,18 @@ void smelt_encode_port(Port *port);
 void smelt_put_wide_bytes(Port *port, const uint8_t *bytes, size_t length);
 void smelt_put_wide_code(Port *port, uint32_t code);
 void smelt_put_wide_string(Port *port, value string, size_t start, size_t end);
+
+// Encodings (encoding.c).
+
+// The problem to report for ILL_FORMED_INPUT, on a port with an encoding or without.
+const char *smelt_ill_formed_message(const Port *port);
+// Reads at most once, and adds what it can decode, which may be nothing, to the unread input.
+// Returns false at the end of the file, or on failure.
+bool smelt_decode_input(Port *port);
+void smelt_put_encoded_bytes(Port *port, const char *bytes, size_t length);
+// If the port has an encoding, this writes what that needs at the end of the text.
+void smelt_finish_encoding(Port *port);
+void smelt_free_converter(Port *port);
 
 // Descriptors (descriptor.c).
 

@@ -155,6 +155,10 @@ void smelt_flush_descriptor(Port *port) { raise_error(port, "write to", write_bu
 void smelt_flush_unasked(Port *port) { report_lost_output(port, write_buffer(port)); }
 
 void smelt_give_back_input(Port *port) {
+  if (port->converter) {
+    raise_error(port, "give back the decoded input of", EINVAL);
+    return;
+  }
   if (port_available(port) == 0) return;
   if (lseek(port->descriptor, -(off_t)port_available(port), SEEK_CUR) < 0) {
     raise_error(port, "give back the unread input of", errno);
@@ -193,6 +197,8 @@ bool smelt_flush_all_ports(void) {
 }
 
 int smelt_flush_for_exit(int status) {
+  for (Port *port = smelt_newest_output; port; port = port->older)
+    if (!port->is_closed) smelt_finish_encoding(port);
   if (!smelt_flush_all_ports() && status == 0) status = EX_SOFTWARE;
   smelt_delete_provisional_files();
   // An error that has been reported says more than a closed pipe does.
@@ -217,6 +223,7 @@ void smelt_close_descriptor(Port *port) { raise_error(port, "write to", release_
 
 void smelt_abandon_descriptor(Port *port) {
   if (port->is_provisional) unlink(port->name);
+  smelt_finish_encoding(port);
   report_lost_output(port, release_descriptor(port));
 }
 

@@ -22,7 +22,8 @@ static void discard_input(Port *port, size_t count) {
   smelt_trim_buffer(port);
 }
 
-bool smelt_fill_port(Port *port) {
+// Reads once. With an encoding, that may give only a part of a character, and so add nothing.
+static bool read_more(Port *port) {
   if (port->descriptor == NO_DESCRIPTOR || port->is_at_end || port->has_failed) return false;
   size_t held = port_used(port) + port_available(port);
   size_t spent = port->keeps_from_mark ? port->mark - port->discarded : port_used(port);
@@ -32,6 +33,11 @@ bool smelt_fill_port(Port *port) {
     held -= spent;
     discard_input(port, spent);
   }
+  if (port->converter) {
+    bool has_more = smelt_decode_input(port);
+    port->is_at_end = !has_more && !port->has_failed;
+    return has_more;
+  }
   if (held == port->capacity && !smelt_grow_buffer(port, DESCRIPTOR_BUFFER_BYTES)) return false;
   size_t room = port->capacity - held;
   if (room > DESCRIPTOR_BUFFER_BYTES) room = DESCRIPTOR_BUFFER_BYTES;
@@ -39,6 +45,12 @@ bool smelt_fill_port(Port *port) {
   smelt_set_port_end(port, port->end + count);
   port->is_at_end = count == 0 && !port->has_failed;
   return count > 0;
+}
+
+bool smelt_fill_port(Port *port) {
+  for (size_t before = port_available(port); port_available(port) == before;)
+    if (!read_more(port)) return false;
+  return true;
 }
 
 value smelt_feed_port(value object, value string) {
@@ -110,7 +122,7 @@ value smelt_fail_ill_formed(Port *port, size_t fault, size_t length) {
   // This text will be read again, so the count for the next error must go on from before it.
   smelt_find_place(port, port_offset(port));
   TextPlace start = port->last_error;
-  smelt_fail_in_input(port, fault, "the text is not valid UTF-8");
+  smelt_fail_in_input(port, fault, smelt_ill_formed_message(port));
   port->last_error = start;
   // What is kept moves up, so that later offsets stay right.
   size_t kept = keep_well_formed(port->next, length), dropped = length - kept;
@@ -189,7 +201,7 @@ static value is_ready(value object, PortUse use, const char *operation) {
   if (!port) return FAILED;
   while (port->descriptor != NO_DESCRIPTOR && !port->is_at_end && !holds_whole_item(port, use)) {
     if (!smelt_descriptor_has_input(port)) return FALSE;
-    if (!smelt_fill_port(port)) break;
+    if (!read_more(port)) break;
   }
   return end_port_use(port, TRUE);
 }

@@ -29,10 +29,15 @@ static bool make_room(Port *port, size_t wanted) {
 }
 
 void smelt_put_bytes(Port *port, const void *bytes, size_t length) {
-  if (port->form == TEXT_WIDE) {
+  if (LIKELY(port->form < TEXT_WIDE))
+    smelt_put_raw_bytes(port, bytes, length);
+  else if (port->form == TEXT_WIDE)
     smelt_put_wide_bytes(port, bytes, length);
-    return;
-  }
+  else
+    smelt_put_encoded_bytes(port, bytes, length);
+}
+
+void smelt_put_raw_bytes(Port *port, const void *bytes, size_t length) {
   const uint8_t *next = bytes;
   while (length > 0 && (port_available(port) > 0 || make_room(port, length))) {
     size_t count = length < port_available(port) ? length : port_available(port);

@@ -45,10 +45,11 @@ static void advance(TextPlace *place, const uint8_t *bytes, size_t count) {
   place->columns += smelt_count_utf8_characters(bytes, (size_t)(end - bytes));
 }
 
-// Where in its file the port's first byte is. Negative unless that is a regular file.
+// Where in its file the port's first byte is. Negative unless that is a regular file in UTF-8.
 static off_t start_in_file(const Port *port) {
   struct stat status;
-  if (fstat(port->descriptor, &status) != 0 || !S_ISREG(status.st_mode)) return -1;
+  if (port->converter || fstat(port->descriptor, &status) != 0 || !S_ISREG(status.st_mode))
+    return -1;
   off_t after_buffer = lseek(port->descriptor, 0, SEEK_CUR);
   return after_buffer - (off_t)(port_offset(port) + port_available(port));
 }

@@ -23,6 +23,7 @@ static size_t spare_count;
 static void finalize_port(void *resource) {
   Port *port = resource;
   if (!port->is_closed && port->descriptor != NO_DESCRIPTOR) smelt_abandon_descriptor(port);
+  if (port->converter) smelt_free_converter(port);
   smelt_free_buffer(port);
   smelt_forget_external_bytes(STATE_BYTES);
   free(port);
@@ -30,6 +31,7 @@ static void finalize_port(void *resource) {
 
 static void finalize_port_in_memory(void *resource) {
   Port *port = resource;
+  if (port->converter) smelt_free_converter(port);
   if (!port->has_inner_buffer) free(port->buffer);
   smelt_forget_external_bytes(STATE_BYTES + port->capacity);
   if (spare_count == SPARE_STATES_MAX) {
@@ -142,6 +144,7 @@ static value close_port(const char *operation, Port *port) {
   if (port->is_closed) return UNSPECIFIED;
   port->operation = operation;
   port->has_failed = false;
+  smelt_finish_encoding(port);
   port->is_closed = true;
   if (port->descriptor != NO_DESCRIPTOR) smelt_close_descriptor(port);
   // What a string or bytevector port has collected can still be asked for.

@@ -22,8 +22,9 @@ enum {
 // When output leaves the buffer, besides when that is full.
 typedef enum { FLUSH_WHEN_FULL, FLUSH_EACH_LINE, FLUSH_ALWAYS } FlushPolicy;
 
-// What a buffer of text holds. The second is an output port that will become the third.
-typedef enum { TEXT_UTF8, TEXT_UTF8_UNTIL_WIDE, TEXT_WIDE } TextForm;
+// What a buffer of text holds. The second is an output port that will become the third, and the
+// last is an output port with an encoding. UTF-8 cannot be stored in those from TEXT_WIDE on.
+typedef enum { TEXT_UTF8, TEXT_UTF8_UNTIL_WIDE, TEXT_WIDE, TEXT_ENCODED } TextForm;
 
 enum { NO_DESCRIPTOR = -1 };
 
@@ -75,7 +76,8 @@ typedef struct Port {
   const char *operation; // the current one, for error messages
   const char *name;
   TextPlace last_error;
-  TextPlace buffer_start; // if it counts lines, and has done so from the start
+  TextPlace buffer_start;      // if it counts lines, and has done so from the start
+  struct Converter *converter; // if it has an encoding (encoding.c)
   FileClaim claim;
   struct Port *older, *newer; // the list of open output ports that have descriptors
 } Port;
@@ -137,6 +139,18 @@ value smelt_delete_file(value path);
 value smelt_make_provisional(value port);
 // Writes all that is held back for regular files, before something else changes them (claim.c).
 value smelt_settle_files(void);
+
+// Encodings (encoding.c). The encoding is a string, and the operation is a symbol for errors.
+
+value smelt_set_port_encoding(value port, value encoding, value replaces, value operation);
+
+// Positions (position.c).
+
+bool smelt_has_port_position(value port);
+bool smelt_can_set_port_position(value port);
+// These give #f if the port has no such position.
+value smelt_port_position(value port);
+value smelt_set_port_position(value port, value position);
 
 // Input (input.c).
 

@@ -45,7 +45,7 @@
 ; expect: csv-read: this quotation mark is never closed, at line 6, column 3 of string
 ; expect: ((a . 7) (b . 8))
 (show-rows (open-input-bytevector (bytevector 97 233 10 98 0 10 99)))
-; expect: csv-read: the text is not valid UTF-8; save it as CSV in UTF-8, at line 1, column 2 of bytevector
+; expect: csv-read: the text is not valid UTF-8; save it as CSV in UTF-8, or open it with its encoding, at line 1, column 2 of bytevector
 ; expect: csv-read: the text has a zero byte, as UTF-16 or a spreadsheet's own format does; save it as CSV in UTF-8, at line 2, column 2 of bytevector
 ; expect: (c)
 (show-error (parse "1,5;2,5"))

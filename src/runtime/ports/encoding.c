@@ -1,0 +1,226 @@
+// Ports in an encoding other than UTF-8, through `iconv`. Input is decoded on its way into the
+// buffer, so readers see only UTF-8. Output is encoded on its way into the buffer too, so a
+// character that the encoding lacks is refused by the call that writes it.
+#include "runtime/ports/buffer.h"
+
+#include "runtime/control/failure.h"
+#include "runtime/data/pair.h"
+#include "runtime/data/scratch.h"
+#include "runtime/text/string.h"
+#include "runtime/text/symbol.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistr.h>
+
+enum { NAME_BYTES = 48, MESSAGE_BYTES = 32 + NAME_BYTES, CHUNK = 1024 };
+// About what the C library keeps for a conversion.
+enum { ICONV_BYTES = 1 << 16 };
+// No UTF-8 has this byte, so a reader reports it as it would one in a file.
+enum { ILL_FORMED_MARK = 0xFF, REPLACEMENT_CHARACTER = 0xFFFD };
+
+typedef struct Converter {
+  iconv_t state;
+  bool replaces;
+  char name[NAME_BYTES];
+  char ill_formed_message[MESSAGE_BYTES];
+  size_t unit_bytes; // how far to go on after ill-formed input
+  bool has_ended;    // no more input follows what is held
+  // The input that has yet to be decoded is from `start` to `end`.
+  size_t start, end, capacity;
+  char bytes[];
+} Converter;
+
+static bool is_open(iconv_t state) { return (intptr_t)state != -1; }
+
+// Converts as much as it can, and moves the pointers on. Returns 0, or why it has stopped.
+static int convert(iconv_t state, const char **from, const char *from_end, char **to,
+                   const char *to_end) {
+  size_t left = from ? (size_t)(from_end - *from) : 0, room = (size_t)(to_end - *to);
+  return iconv(state, (char **)from, &left, to, &room) == (size_t)-1 ? errno : 0;
+}
+
+// Input.
+
+const char *smelt_ill_formed_message(const Port *port) {
+  return port->converter ? port->converter->ill_formed_message : "the text is not valid UTF-8";
+}
+
+// The length of a second letter, since a byte-order mark may come with the first.
+static size_t measure_unit(const char *encoding) {
+  iconv_t state = iconv_open(encoding, "UTF-8");
+  if (!is_open(state)) return 1;
+  size_t length = 0;
+  for (int letters = 0; letters < 2; letters++) {
+    char bytes[16], *next = bytes;
+    const char *letter = "a";
+    convert(state, &letter, letter + 1, &next, bytes + sizeof bytes);
+    length = (size_t)(next - bytes);
+  }
+  iconv_close(state);
+  return length > 0 ? length : 1;
+}
+
+// Decodes all that is held, but for the start of a character whose end is yet to come. Going by way
+// of UTF-32 has the C library refuse numbers that are not characters.
+static void decode_held_input(Port *port) {
+  Converter *converter = port->converter;
+  for (int stop = E2BIG; stop != 0;) {
+    size_t needed = port_used(port) + port_available(port) + (size_t)(CHUNK + 1) * UTF8_BYTES_MAX;
+    if (needed > port->capacity && !smelt_grow_buffer(port, needed)) return;
+    uint32_t codes[CHUNK];
+    char *next_code = (char *)codes;
+    const char *next = converter->bytes + converter->start,
+               *end = converter->bytes + converter->end;
+    // Some encodings hold a letter back, in case an accent follows.
+    bool is_last = next == end && converter->has_ended;
+    stop =
+        convert(converter->state, is_last ? NULL : &next, end, &next_code, (char *)(codes + CHUNK));
+    uint8_t *text = port->end;
+    for (const uint32_t *code = codes; (const char *)code < next_code; code++)
+      text += u8_uctomb(text, *code, UTF8_BYTES_MAX);
+    if (stop == EINVAL && !converter->has_ended) {
+      stop = 0;
+    } else if (stop != 0 && stop != E2BIG) {
+      bool is_cut_short = stop == EINVAL || (size_t)(end - next) < converter->unit_bytes;
+      next = is_cut_short ? end : next + converter->unit_bytes;
+      if (converter->replaces)
+        text += u8_uctomb(text, REPLACEMENT_CHARACTER, UTF8_BYTES_MAX);
+      else
+        *text++ = ILL_FORMED_MARK;
+    } else if (stop == 0 && converter->has_ended && !is_last) {
+      stop = E2BIG;
+    }
+    converter->start = (size_t)(next - converter->bytes);
+    smelt_set_port_end(port, text);
+  }
+}
+
+bool smelt_decode_input(Port *port) {
+  Converter *converter = port->converter;
+  size_t before = port_available(port);
+  decode_held_input(port); // a lack of memory may have left some
+  if (port->has_failed || port_available(port) > before) return !port->has_failed;
+  if (converter->has_ended) return converter->has_ended = false;
+  converter->end -= converter->start;
+  memmove(converter->bytes, converter->bytes + converter->start, converter->end);
+  converter->start = 0;
+  size_t count = smelt_read_descriptor(port, (uint8_t *)converter->bytes + converter->end,
+                                       converter->capacity - converter->end);
+  if (port->has_failed) return false;
+  converter->end += count;
+  converter->has_ended = count == 0;
+  decode_held_input(port);
+  return !port->has_failed;
+}
+
+// Output.
+
+// Returns where it has stopped: at the end, or at a character that the encoding lacks.
+static const char *put_while_encodable(Port *port, const char *next, const char *end) {
+  for (int stop = E2BIG; stop == E2BIG;) {
+    char bytes[CHUNK], *bytes_end = bytes;
+    stop = convert(port->converter->state, &next, end, &bytes_end, bytes + sizeof bytes);
+    smelt_put_raw_bytes(port, bytes, (size_t)(bytes_end - bytes));
+  }
+  return next;
+}
+
+void smelt_put_encoded_bytes(Port *port, const char *next, size_t length) {
+  for (const char *end = next + length; !port->has_failed;) {
+    next = put_while_encodable(port, next, end);
+    if (next == end || port->has_failed) return;
+    ucs4_t code;
+    next += u8_mbtouc(&code, (const uint8_t *)next, (size_t)(end - next));
+    const char *mark = "?";
+    if (port->converter->replaces && put_while_encodable(port, mark, mark + 1) != mark) continue;
+    smelt_fail(cons(make_char(code), NIL), "%s: %s has no character", port->operation,
+               port->converter->name);
+    port->has_failed = true;
+    // The text before it stays, since it may have changed the state of the encoding.
+    port->mark = port_offset(port);
+  }
+}
+
+void smelt_finish_encoding(Port *port) {
+  if (port->form != TEXT_ENCODED || port_offset(port) == 0) return;
+  char bytes[32], *end = bytes;
+  convert(port->converter->state, NULL, NULL, &end, bytes + sizeof bytes);
+  if (port->descriptor != NO_DESCRIPTOR && port_available(port) < sizeof bytes)
+    smelt_flush_unasked(port);
+  hold_termination();
+  smelt_put_raw_bytes(port, bytes, (size_t)(end - bytes));
+  release_termination();
+}
+
+// Starting and ending.
+
+void smelt_free_converter(Port *port) {
+  iconv_close(port->converter->state);
+  smelt_forget_external_bytes(ICONV_BYTES + port->converter->capacity);
+  free(port->converter);
+  port->converter = NULL;
+}
+
+// The C library takes an empty name for the locale's encoding, and a suffix such as //IGNORE for
+// leave to drop text.
+static iconv_t open_conversion(const char *name, size_t length, bool is_input) {
+  bool is_plain = length > 0 && length < NAME_BYTES;
+  for (size_t index = 0; index < length; index++)
+    is_plain &= name[index] > ' ' && name[index] < ASCII_MAX && !strchr("/,", name[index]);
+  if (!is_plain || !strpbrk(name, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"))
+    name = "no such encoding";
+  return is_input ? iconv_open("UTF-32LE", name) : iconv_open(name, "UTF-8");
+}
+
+static value attach_converter(Port *port, iconv_t state, const char *name, bool replaces) {
+  bool is_input = port->uses & USES_INPUT;
+  size_t held = is_input ? port_available(port) : 0;
+  size_t capacity = held + (is_input && port->descriptor != NO_DESCRIPTOR ? 1 << 14 : 0);
+  Converter *converter = smelt_reallocate(NULL, sizeof(Converter) + capacity);
+  *converter = (Converter){.state = state, .replaces = replaces, .end = held, .capacity = capacity};
+  (void)snprintf(converter->name, NAME_BYTES, "%s", name);
+  (void)snprintf(converter->ill_formed_message, MESSAGE_BYTES, "the text is not valid %s", name);
+  smelt_note_external_bytes(ICONV_BYTES + capacity);
+  port->converter = converter;
+  if (!is_input) {
+    port->form = TEXT_ENCODED;
+    smelt_set_port_end(port, port->end);
+    return UNSPECIFIED;
+  }
+  // What the port has read ahead is decoded now. The file's bytes no longer tell its lines.
+  if (held > 0) memcpy(converter->bytes, port->next, held);
+  converter->unit_bytes = measure_unit(name);
+  converter->has_ended = port->descriptor == NO_DESCRIPTOR || port->is_at_end;
+  port->is_at_end = false;
+  port->counts_lines = true;
+  port->last_error = port->buffer_start;
+  smelt_set_port_end(port, port->next);
+  decode_held_input(port);
+  return port->has_failed ? FAILED : UNSPECIFIED;
+}
+
+value smelt_set_port_encoding(value object, value encoding, value replaces, value operation) {
+  Port *port = port_state(object);
+  port->operation = smelt_symbol_name(operation).bytes;
+  port->has_failed = false;
+  const char *problem = port->is_closed        ? "is closed"
+                        : port->converter      ? "has an encoding already"
+                        : port->other_way.uses ? "both reads and writes"
+                        : port->descriptor == NO_DESCRIPTOR && !(port->uses & USES_BYTES)
+                            ? "holds characters, and not bytes"
+                            : NULL;
+  if (problem) return smelt_fail(cons(object, NIL), "%s: the port %s:", port->operation, problem);
+  size_t length;
+  char *name = smelt_string_to_c(encoding, &length);
+  iconv_t state = open_conversion(name, length, port->uses & USES_INPUT);
+  value result = is_open(state)
+                     ? attach_converter(port, state, name, replaces != FALSE)
+                     : smelt_fail(cons(encoding, NIL), "%s: the system has no encoding named",
+                                  port->operation);
+  free(name);
+  return result;
+}
