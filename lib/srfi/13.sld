@@ -30,11 +30,6 @@
   (begin
     ;;; Searching for characters
 
-    (define (check-criterion operation position criterion)
-      (unless (or (char? criterion) (procedure? criterion) (char-set? criterion))
-        (%fail-argument operation position "a character, a character set or a predicate"
-                        criterion)))
-
     (define (meets criterion char)
       (cond ((char? criterion) (char=? criterion char))
             ((procedure? criterion) (criterion char))
@@ -168,32 +163,39 @@
               (else (%fail-argument 'string-join 3 "infix, strict-infix, prefix or suffix"
                                     grammar))))))))
 
-    ;; (assemble base reversed-chars final) makes the result.
+    (define (piece? object) (or (char? object) (string? object)))
+    (define (piece-length piece) (if (char? piece) 1 (string-length piece)))
+
+    (define (join-pieces pieces backwards?)
+      (let* ((size (do ((rest pieces (cdr rest)) (size 0 (+ size (piece-length (car rest)))))
+                       ((null? rest) size)))
+             (result (make-string size)))
+        (do ((rest pieces (cdr rest)) (done 0 (+ done (piece-length (car rest)))))
+            ((null? rest) result)
+          (let* ((piece (car rest)) (at (if backwards? (- size done (piece-length piece)) done)))
+            (if (char? piece) (string-set! result at piece) (string-copy! result at piece))))))
+
+    ;; As in SRFI 152, each piece may be a character or a string.
     (define-syntax unfolder
       (syntax-rules ()
-        ((_ name assemble)
+        ((_ name rightwards?)
          (case-lambda
-           ((stop? char-of next seed) (name stop? char-of next seed ""))
-           ((stop? char-of next seed base) (name stop? char-of next seed base (lambda (seed) "")))
-           ((stop? char-of next seed base final-of)
+           ((stop? piece-of next seed) (name stop? piece-of next seed ""))
+           ((stop? piece-of next seed base) (name stop? piece-of next seed base (lambda (seed) "")))
+           ((stop? piece-of next seed base final-of)
             (check-procedure 'name 1 stop?)
-            (check-procedure 'name 2 char-of)
+            (check-procedure 'name 2 piece-of)
             (check-procedure 'name 3 next)
-            (string-size 'name 5 base)
+            (check-argument 'name 5 piece? "a string or a character" base)
             (check-procedure 'name 6 final-of)
-            (let loop ((seed seed) (chars '()))
+            (let loop ((seed seed) (pieces (list base)))
               (if (stop? seed)
-                  (assemble base chars (final-of seed))
-                  (let ((char (checked-char 'name (char-of seed))))
-                    (loop (next seed) (cons char chars))))))))))
+                  (join-pieces (cons (checked-piece 'name (final-of seed)) pieces) rightwards?)
+                  (let ((piece (checked-piece 'name (piece-of seed))))
+                    (loop (next seed) (cons piece pieces))))))))))
 
-    (define string-unfold
-      (unfolder string-unfold
-                (lambda (base chars final)
-                  (string-append base (list->string (reverse chars)) final))))
-    (define string-unfold-right
-      (unfolder string-unfold-right
-                (lambda (base chars final) (string-append final (list->string chars) base))))
+    (define string-unfold (unfolder string-unfold #t))
+    (define string-unfold-right (unfolder string-unfold-right #f))
 
     ;;; Selecting
 
@@ -306,20 +308,6 @@
         (string-copy! target at part)))
 
     ;;; Two strings
-
-    ;; Binds the ranges of two strings from the optional arguments, which start at `position`.
-    (define-syntax with-ranges
-      (syntax-rules ()
-        ((_ operation position options (left start1 end1) (right start2 end2) body)
-         (let*-values (((long?) (and (pair? options) (pair? (cdr options))))
-                       ((start1 end1)
-                        (range-of operation position
-                                  (if long? (list (car options) (cadr options)) options)
-                                  (string-size operation 1 left)))
-                       ((start2 end2) (range-of operation (+ position 2)
-                                                (if long? (cddr options) '())
-                                                (string-size operation 2 right))))
-           body))))
 
     ;; How many characters agree, going by `step` from `i` and `j`, up to `limit`.
     (define (agreement same? left i right j step limit)
@@ -484,8 +472,6 @@
     (define string-downcase!
       (ranged-string string-downcase! () text () (start end)
         (string-map! char-downcase text start end)))
-
-    (define (cased? char) (or (char-lower-case? char) (char-upper-case? char) (title-case? char)))
 
     (define string-titlecase!
       (ranged-string string-titlecase! () text () (start end)

@@ -105,11 +105,7 @@
 
     (define string-replicate
       (ranged-string string-replicate () text (from to) (start end)
-        (check-argument 'string-replicate 2 exact-integer? "an exact integer" from)
-        (unless (and (exact-integer? to) (<= from to))
-          (%fail-argument 'string-replicate 3 "an exact integer, at least the start" to))
-        (when (and (= start end) (< from to))
-          (%fail-argument 'string-replicate 1 "a string that is not empty" ""))
+        (check-replication 'string-replicate from to start end)
         (xsubstring text from to start end)))
 
     ;;; Searching. Where SRFI 13 returns #f, these return the cursor at which the search ended.
@@ -142,13 +138,8 @@
                   (else (widen (* 2 width))))))))
 
     (define (string-contains-right text pattern . ranges)
-      (let*-values (((long?) (and (pair? ranges) (pair? (cdr ranges))))
-                    ((start end) (range-of 'string-contains-right 3
-                                           (if long? (list (car ranges) (cadr ranges)) ranges)
-                                           (string-size 'string-contains-right 1 text))))
-        (search-backwards text start end
-                          (part-of 'string-contains-right 2 pattern 5
-                                   (if long? (cddr ranges) '())))))
+      (with-ranges 'string-contains-right 3 ranges (text start end) (pattern from to)
+        (search-backwards text start end (substring pattern from to))))
 
     ;;; Splitting
 

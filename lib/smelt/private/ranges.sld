@@ -2,8 +2,8 @@
 ;; counts arguments from 1.
 (define-library (smelt private ranges)
   (import (smelt primitives) (smelt private syntax))
-  (export check-index check-range part-of range-of ranged-string ranged-vector string-size
-          vector-size)
+  (export check-index check-range check-replication part-of range-of ranged ranged-string
+          ranged-vector string-size vector-size with-ranges)
   (begin
     (define (string-size operation position object)
       (if (string? object)
@@ -39,6 +39,29 @@
       (let-values (((start end) (range-of operation range-position range
                                           (string-size operation position string))))
         (%substring string start end)))
+
+    ;; Binds the ranges of two strings from the optional arguments, which start at `position`.
+    (define-syntax with-ranges
+      (syntax-rules ()
+        ((_ operation position options (left start1 end1) (right start2 end2) body)
+         (let*-values (((long?) (and (pair? options) (pair? (cdr options))))
+                       ((start1 end1)
+                        (range-of operation position
+                                  (if long? (list (car options) (car (cdr options))) options)
+                                  (string-size operation 1 left)))
+                       ((start2 end2) (range-of operation (%+ position 2)
+                                                (if long? (cdr (cdr options)) '())
+                                                (string-size operation 2 right))))
+           body))))
+
+    ;; Checks the arguments of a procedure that takes the part from `from` to `to` of the endless
+    ;; repetition of a range.
+    (define (check-replication operation from to start end)
+      (unless (exact-integer? from) (%fail-argument operation 2 "an exact integer" from))
+      (unless (and (exact-integer? to) (%<= from to))
+        (%fail-argument operation 3 "an exact integer, at least the start" to))
+      (when (and (eq? start end) (%< from to))
+        (%fail-argument operation 1 "a string that is not empty" "")))
 
     (define-syntax position-after
       (syntax-rules ()

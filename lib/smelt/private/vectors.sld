@@ -1,7 +1,7 @@
 ;; The optional arguments of the vector primitives, and mapping over vectors and strings.
 (define-library (smelt private vectors)
   (import (smelt primitives) (smelt private syntax) (smelt private numbers) (smelt private text)
-          (smelt private lists) (only (smelt private filling) fill-in-order)
+          (smelt private lists) (only (smelt private filling) fill-in-order tabulate-pieces)
           (only (smelt private ranges) part-of))
   (export make-vector string-for-each string-map vector->list vector-copy vector-copy! vector-fill!
           vector-for-each vector-map)
@@ -87,26 +87,15 @@
                ((>= index end))
              (visit index))))))
 
-    (define-syntax tabulate
-      (syntax-rules ()
-        ((_ length element make copy store!)
-         (let ((end length))
-           (fill-in-order (index 0 1 (>= index end)) () (make end) copy store! (element index))))))
-
-    (define (store-mapped-character! string index object)
-      (if (char? object)
-          (string-set! string index object)
-          (%raise (%make-error "string-map: the procedure must return a character, got"
-                               (list object)))))
-
     (define-syntax tabulate-vector
       (syntax-rules ()
-        ((_ length element) (tabulate length element make-vector vector-copy vector-set!))))
+        ((_ length element)
+         (let ((end length))
+           (fill-in-order (index 0 1 (>= index end)) () (make-vector end) vector-copy vector-set!
+                          (element index))))))
 
     (define-syntax tabulate-string
-      (syntax-rules ()
-        ((_ length element)
-         (tabulate length element make-string string-copy store-mapped-character!))))
+      (syntax-rules () ((_ length element) (tabulate-pieces 'string-map length element))))
 
     (define-syntax never (syntax-rules () ((_ object) #f)))
 

@@ -65,4 +65,4 @@
 (show-error (vector-map + #(1) '(1))) ; expect: vector-map: argument 3 must be a vector, got (1)
 (show-error (vector->list "a")) ; expect: vector->list: argument 1 must be a vector, got "a"
 (show-error (string-map char->integer "a"))
-; expect: string-map: the procedure must return a character, got 97
+; expect: string-map: the procedure must return a character or a string, got 97
