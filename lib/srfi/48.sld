@@ -4,7 +4,7 @@
           (only (scheme complex) imag-part real-part) (only (scheme inexact) finite?)
           (only (scheme write) display write write-shared)
           (only (smelt primitives) %fail-argument) (smelt private checks)
-          (only (smelt private pretty) pretty-print))
+          (smelt private decimals) (only (smelt private pretty) pretty-print))
   (export format)
   (begin
     ;;; Numbers with a fixed number of decimals
@@ -14,16 +14,14 @@
 
     ;; `magnitude` is exact and not negative.
     (define (with-decimals magnitude count)
-      (let-values (((whole part) (floor/ (round (* magnitude (expt 10 count))) (expt 10 count))))
-        (let ((decimals (if (= count 0) "" (number->string part))))
-          (string-append (number->string whole) "." (padding count decimals #\0) decimals))))
+      (let-values (((whole part) (fixed-digits magnitude count 10)))
+        (string-append whole "." part)))
 
-    ;; What is rounded is the shortest decimal that reads as the flonum, so 2.675 is a tie, and no
-    ;; digits come from the error of the binary form. From 1e21 on, the exponent is kept.
+    ;; From 1e21 on, the exponent is kept.
     (define (fixed-real number count)
       (let* ((flonum (inexact number)) (text (number->string flonum)))
         (if (finite? flonum)
-            (let ((magnitude (abs (string->number (string-append "#e" text)))))
+            (let ((magnitude (abs (shortest-decimal flonum))))
               (string-append (if (char=? (string-ref text 0) #\-) "-" "")
                              (if (< magnitude (expt 10 21))
                                  (with-decimals magnitude count)

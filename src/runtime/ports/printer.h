@@ -16,4 +16,7 @@ value smelt_write(value object, value port);
 value smelt_write_shared(value object, value port);
 value smelt_write_simple(value object, value port);
 
+// For printers in Scheme: a list of the objects that `write`, or else `write-shared`, would label.
+value smelt_labelled_objects(value root, value all_shared);
+
 #endif

@@ -3,6 +3,7 @@
 #include "runtime/control/failure.h"
 #include "runtime/data/pair.h"
 #include "runtime/data/raw_vector.h"
+#include "runtime/ports/printer.h"
 #include "runtime/text/symbol.h"
 
 #include <string.h>
@@ -77,7 +78,9 @@ static bool may_have_cycle(ValueStack *path, value root) {
 #define VISITED FALSE
 
 // A depth-first search. Every cycle has an edge back to an object that is still being visited.
-static void mark_labels(ValueStack *path, ValueTable *marks, value root, bool all_shared) {
+// Each object that needs a label is also pushed on `found`, unless that is NULL.
+static void mark_labels(ValueStack *path, ValueTable *marks, value root, bool all_shared,
+                        ValueStack *found) {
   *smelt_table_slot(marks, root) = BEING_VISITED;
   enter(path, root, 0);
   while (path->count > 0) {
@@ -96,20 +99,37 @@ static void mark_labels(ValueStack *path, ValueTable *marks, value root, bool al
       *mark = BEING_VISITED;
       enter(path, part_at(parts, index), 0);
     } else if (all_shared || *mark == BEING_VISITED) {
+      if (found && *mark != TRUE) stack_push(found, part_at(parts, index));
       *mark = TRUE;
     }
   }
 }
 
-ValueTable smelt_find_labels(value root, bool all_shared) {
+static ValueTable find_labels(value root, bool all_shared, ValueStack *found) {
   ValueTable marks = {0};
   if (!has_parts(root)) return marks;
   ValueStack path;
   stack_initialize(&path);
   if (all_shared || may_have_cycle(&path, root)) {
     path.count = 0;
-    mark_labels(&path, &marks, root, all_shared);
+    mark_labels(&path, &marks, root, all_shared, found);
   }
   smelt_free_stack(&path);
   return marks;
+}
+
+ValueTable smelt_find_labels(value root, bool all_shared) {
+  return find_labels(root, all_shared, NULL);
+}
+
+value smelt_labelled_objects(value root, value all_shared) {
+  ValueStack found;
+  stack_initialize(&found);
+  ValueTable marks = find_labels(root, all_shared != FALSE, &found);
+  smelt_free_table(&marks);
+  value list = smelt_has_room(found.count * 2 * sizeof(value)) ? NIL : smelt_fail_out_of_memory();
+  while (list != FAILED && found.count > 0) list = cons(stack_pop(&found), list);
+  smelt_free_stack(&found);
+  note_bulk_allocation();
+  return list;
 }

@@ -45,18 +45,21 @@ static uint8_t *map_to_utf8(value string, CaseMapping *mapping, size_t *mapped_l
   return mapped;
 }
 
+static value map_whole(value string, CaseMapping *mapping) {
+  size_t length;
+  uint8_t *mapped = map_to_utf8(string, mapping, &length);
+  value result = smelt_string_from_utf8((const char *)mapped, length);
+  free(mapped);
+  return result;
+}
+
 // Goes a character at a time, unless one turns out not to map to one.
 static value map_beyond_ascii(value string, Case wanted, CaseMapping *mapping) {
   size_t length = object_length(string);
   uint32_t widest = 0, code = 0;
   for (size_t i = 0; i < length && code != NOT_ONE_TO_ONE; i++)
     widest |= code = smelt_map_fully(wanted, string_code_at(string, i));
-  if (code == NOT_ONE_TO_ONE) {
-    uint8_t *mapped = map_to_utf8(string, mapping, &length);
-    value result = smelt_string_from_utf8((const char *)mapped, length);
-    free(mapped);
-    return result;
-  }
+  if (code == NOT_ONE_TO_ONE) return map_whole(string, mapping);
   value result = smelt_allocate_string(length, widest);
   if (result == FAILED) return FAILED;
   for (size_t i = 0; i < length; i++)
@@ -93,6 +96,7 @@ INLINE value map_case(value string, Case wanted, CaseMapping *mapping) {
 value smelt_string_upcase(value string) { return map_case(string, CASE_UPPER, u8_toupper); }
 value smelt_string_downcase(value string) { return map_case(string, CASE_LOWER, lower_case); }
 value smelt_string_foldcase(value string) { return map_case(string, CASE_FOLDED, u8_casefold); }
+value smelt_string_titlecase(value string) { return map_whole(string, u8_totitle); }
 
 int smelt_compare_folded_strings(value left, value right) {
   size_t left_length = object_length(left), right_length = object_length(right);

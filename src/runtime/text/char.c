@@ -5,6 +5,7 @@
 #include <unicase.h>
 #include <unictype.h>
 #include <unistr.h>
+#include <uniwidth.h>
 
 bool smelt_is_alphabetic(uint32_t code) { return uc_is_property_alphabetic(code); }
 bool smelt_is_whitespace(uint32_t code) { return uc_is_property_white_space(code); }
@@ -62,4 +63,8 @@ value smelt_char_titlecase(value character) { return make_char(uc_totitle(char_v
 
 bool smelt_char_in_categories(value character, value categories) {
   return uc_is_general_category_withtable(char_value(character), (uint32_t)index_value(categories));
+}
+
+bool smelt_char_is_double_width(value character) {
+  return uc_width(char_value(character), "UTF-8") == 2;
 }

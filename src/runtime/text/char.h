@@ -41,6 +41,8 @@ uint32_t smelt_map_fully(Case wanted, uint32_t code) __attribute__((const));
 value smelt_char_titlecase(value character) __attribute__((const));
 // `categories` has a bit for each general category, numbered as in libunistring's UC_CATEGORY_MASK.
 bool smelt_char_in_categories(value character, value categories) __attribute__((const));
+// Whether it takes two columns of a terminal, by its East Asian width.
+bool smelt_char_is_double_width(value character) __attribute__((const));
 COLD value smelt_fail_code_point(value number);
 
 #define BY_RANGE(character, on_ascii, otherwise)                                                   \

@@ -140,6 +140,7 @@ value smelt_search_for_string(value string, value start, value end, value patter
 value smelt_string_upcase(value string);
 value smelt_string_downcase(value string);
 value smelt_string_foldcase(value string);
+value smelt_string_titlecase(value string);
 
 // Order: negative, zero or positive, by code point. The second folds case first.
 
