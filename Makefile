@@ -24,8 +24,10 @@ endif
 MAKEFLAGS += --no-builtin-rules --no-print-directory $(if $(VERBOSE),,--silent)
 
 # What the runtime needs, in `smelt` and in the programs that it builds.
-# libffi is linked statically, so that loading it does not slow the start of every script.
-LIBRARIES := $(strip -lgmp -lunistring -l:libffi.a -lm $(LDLIBS))
+# libffi and PCRE2 are linked statically, so that loading them does not slow the start of every
+# script.
+STATIC_LIBRARIES := -l:libffi.a -l:libpcre2-8.a -l:libpcre2-32.a
+LIBRARIES := $(strip -lgmp -lunistring $(STATIC_LIBRARIES) -lm $(LDLIBS))
 
 LANGUAGE_FLAGS := -std=gnu11 -Isrc -Wall -Wextra $(if $(CI),-Werror) $(CPPFLAGS)
 LANGUAGE_FLAGS += -DSMELT_LIBRARIES='"$(LIBRARIES)"'

@@ -9,14 +9,12 @@ import argparse
 import csv
 import json
 import random
-import re
-import resource
 import sys
 import tempfile
 from pathlib import Path
 from typing import Iterator
 
-from systems import Command, execute, print_row
+from systems import Command, execute, measure, print_row
 
 HERE = Path(__file__).resolve().parent
 WORDS = "alpha bravo charlie delta echo foxtrot golf hotel india juliett kilo lima Zürich".split()
@@ -60,18 +58,6 @@ def write_inputs(folder: Path, megabytes: float) -> None:
     (folder / "json").write_text("[" + ",\n".join(lines) + "]", encoding="utf-8")
     with open(folder / "csv", "w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(record.values() for record in records(int(megabytes * 5400)))
-
-
-def measure(command: Command, folder: Path, counts_instructions: bool) -> tuple[bytes, float]:
-    """The output, and the milliseconds of processor time or the millions of instructions."""
-    if counts_instructions:
-        tool: Command = ["valgrind", "--tool=callgrind", "--callgrind-out-file=counts"]
-        output = execute([*tool, *command], folder)
-        return output, int(re.findall(r"summary: (\d+)", (folder / "counts").read_text())[0]) / 1e6
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    output = execute(command, folder)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return output, 1000 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
 
 
 def main() -> None:

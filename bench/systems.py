@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import shlex
 import subprocess
 from dataclasses import dataclass
@@ -35,6 +36,18 @@ def execute(command: Command, folder: Path, stdin: bytes = b"") -> bytes:
         complaint = (result.stderr or result.stdout).decode(errors="replace").strip()
         raise Failure(f"status {result.returncode} from {' '.join(map(str, command))}\n{complaint}")
     return result.stdout
+
+
+def measure(command: Command, folder: Path, counts_instructions: bool) -> tuple[bytes, float]:
+    """The output, and the milliseconds of processor time or the millions of instructions."""
+    if counts_instructions:
+        tool: Command = ["valgrind", "--tool=callgrind", "--callgrind-out-file=counts"]
+        output = execute([*tool, *command], folder)
+        return output, int(re.findall(r"summary: (\d+)", (folder / "counts").read_text())[0]) / 1e6
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    output = execute(command, folder)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return output, 1000 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
 
 
 def comment_in(source: Path, label: str) -> str:

@@ -36,12 +36,14 @@ bool check_outcome(const Build *build, JobsOutcome outcome) {
            "raise any limit on those, or set CC to another GCC or Clang.",
            build->toolchain->compiler.items[0]);
   if (outcome == JOBS_FAILED)
-    report("the C compiler '%s' failed. CC must name a working GCC or Clang, with the development "
-           "files of GMP, libunistring and libffi (on Debian: apt-get install gcc libgmp-dev "
-           "libunistring-dev libffi-dev). If it does, and SMELT_CFLAGS and any -l are right, this "
-           "is a fault in Smelt: "
-           "please report it with the messages above.",
-           build->toolchain->compiler.items[0]);
+    report(
+        "the C compiler '%s' failed. CC must name a working GCC or Clang, with the development "
+        "files of GMP, libunistring, libffi and PCRE2 (on Debian: apt-get install gcc libgmp-dev "
+        "libunistring-dev libffi-dev libpcre2-dev). If it does, and SMELT_CFLAGS and any -l are "
+        "right, this "
+        "is a fault in Smelt: "
+        "please report it with the messages above.",
+        build->toolchain->compiler.items[0]);
   return outcome == JOBS_SUCCEEDED;
 }
 

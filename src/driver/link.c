@@ -22,7 +22,8 @@ static void add_libraries(const Build *build, Words *command) {
       build->looks_up_names && toolchain->library_names.count > 0 && !toolchain->link_statically;
   if (keeps_all)
     ADD(arena, command, "-Wl,--whole-archive,--allow-multiple-definition,--export-dynamic",
-        arena_format(arena, "-Wl,--exclude-libs=libffi.a:%s", basename(build->archive)));
+        arena_format(arena, "-Wl,--exclude-libs=libffi.a:libpcre2-8.a:libpcre2-32.a:%s",
+                     basename(build->archive)));
   add_all(arena, command, toolchain->libraries);
   if (keeps_all) ADD(arena, command, "-Wl,--no-whole-archive");
   add_words(arena, command, SMELT_LIBRARIES);

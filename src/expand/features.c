@@ -15,8 +15,20 @@
 #include <string.h>
 
 static const char *const features[] = {
-    "r7rs",          "smelt",  "exact-closed", "exact-complex", "ieee-float",
-    "full-unicode",  "ratios", "posix",        "unix",          "lp64",
+    "r7rs",
+    "smelt",
+    "exact-closed",
+    "exact-complex",
+    "ieee-float",
+    "full-unicode",
+    "ratios",
+    "posix",
+    "unix",
+    "lp64",
+    "regexp-backrefs",
+    "regexp-look-around",
+    "regexp-non-greedy",
+    "regexp-unicode",
 #ifdef __gnu_linux__
     "gnu-linux",
 #endif

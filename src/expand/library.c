@@ -156,7 +156,9 @@ static const char *first_name_of(const char *path) {
       {"scheme/fixnum.sld", "srfi/143.sld"},    {"scheme/flonum.sld", "srfi/144.sld"},
       {"scheme/generator.sld", "srfi/158.sld"}, {"scheme/hash-table.sld", "srfi/125.sld"},
       {"scheme/list.sld", "srfi/1.sld"},        {"scheme/sort.sld", "srfi/132.sld"},
-      {"scheme/stream.sld", "srfi/41.sld"},     {"scheme/vector.sld", "srfi/133.sld"},
+      {"scheme/regex.sld", "srfi/115.sld"},     {"scheme/show.sld", "srfi/166.sld"},
+      {"scheme/text.sld", "srfi/135.sld"},      {"scheme/stream.sld", "srfi/41.sld"},
+      {"scheme/vector.sld", "srfi/133.sld"},
   };
   for (size_t index = 0; index < sizeof names / sizeof *names; index++)
     if (strcmp(path, names[index][0]) == 0) return names[index][1];

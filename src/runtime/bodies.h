@@ -37,6 +37,7 @@
 #include "runtime/ports/printer.h"
 #include "runtime/ports/reader.h"
 #include "runtime/posix/posix.h"
+#include "runtime/regex/pattern.h"
 #include "runtime/system.h"
 #include "runtime/text/char.h"
 #include "runtime/text/string.h"

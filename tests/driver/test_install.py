@@ -34,9 +34,11 @@ class Installation(Workspace):
         notices = (self.folder / "share/doc/smelt/NOTICES").read_text()
         self.assertRegex(notices, r"(?s)xxHash - .*Copyright.*in binary form.*SUCH DAMAGE")
         self.assertRegex(notices, r"(?s)libffi \d.*Copyright.*Permission is.*IN THE SOFTWARE")
+        self.assertRegex(notices, r"(?s)PCRE2.*University of Cambridge.*binary form.*SUCH DAMAGE")
         self.assert_prints(self.smelt("build", "main.scm"), "")
         symbols = self.command("readelf", "--symbols", "--wide", "main").stdout
         self.assertEqual(("XXH" in symbols, " ffi_" in symbols), (True, False))
+        self.assertNotIn("pcre2", symbols)
 
     def test_only_our_own_files_are_removed(self) -> None:
         others = ["bin/other", "lib/smelt/mine.sld"]

@@ -16,7 +16,7 @@ ROOT = HERE.parent.parent
 FLAGS = "-O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,fuzzer-no-link"
 # An empty array is a null pointer plus zero, which compilers allow and this check does not.
 FLAGS += " -fno-sanitize=pointer-overflow -fno-sanitize-recover=all"
-LIBRARIES = ["-lgmp", "-lunistring", "-lffi", "-lm"]
+LIBRARIES = ["-lgmp", "-lunistring", "-lffi", "-lpcre2-8", "-lpcre2-32", "-lm"]
 
 
 def test_sources() -> Iterator[bytes]:

@@ -82,6 +82,7 @@ static bool trusts_its_caller(const Primitive *primitive) {
 #include "primitives/foreign.def"
 #include "primitives/formats.def"
 #include "primitives/posix.def"
+#include "primitives/regex.def"
 #undef PRIMITIVE
   };
   static const char *const prefixes[] = {
