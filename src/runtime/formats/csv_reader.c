@@ -145,25 +145,25 @@ static value take_row(Port *port, int8_t separator) {
   return row;
 }
 
-value smelt_read_csv_row(value object, value separator_character, value keeps_empty_rows) {
-  Port *port = begin_parsing(object, "csv-read");
-  if (!port) return FAILED;
-  int8_t separator = (int8_t)char_value(separator_character);
+value smelt_read_csv_row(value port, value separator, value keeps_empty_rows) {
+  Port *state = begin_parsing(port, "csv-read");
+  if (!state) return FAILED;
+  int8_t separator_byte = (int8_t)char_value(separator);
   for (;;) {
-    int byte = port_byte_ahead(port, 0);
-    if (byte == CONTROL_Z && port_byte_ahead(port, 1) == NO_MORE_INPUT) {
-      port->next++;
+    int byte = port_byte_ahead(state, 0);
+    if (byte == CONTROL_Z && port_byte_ahead(state, 1) == NO_MORE_INPUT) {
+      state->next++;
       continue;
     }
-    if (byte == NO_MORE_INPUT) return end_port_use(port, port_take_end_of_file(port));
+    if (byte == NO_MORE_INPUT) return end_port_use(state, port_take_end_of_file(state));
     if (keeps_empty_rows != FALSE) break;
     size_t at = 0;
-    while (byte == separator || byte == ' ') byte = port_byte_ahead(port, ++at);
+    while (byte == separator_byte || byte == ' ') byte = port_byte_ahead(state, ++at);
     if (!ends_row(byte)) break;
-    at += port_line_end_ahead(port, at);
-    port->next += at;
+    at += port_line_end_ahead(state, at);
+    state->next += at;
   }
-  return take_row(port, separator);
+  return take_row(state, separator_byte);
 }
 
 // The separator that Excel's line `sep=;` names, or 0 if the next line is not of that form.
@@ -180,15 +180,15 @@ static int take_separator_line(Port *port) {
   return separator;
 }
 
-value smelt_find_csv_separator(value object, value chosen) {
-  Port *port = begin_parsing(object, "csv-read");
-  if (!port) return FAILED;
-  int found = take_separator_line(port);
+value smelt_find_csv_separator(value port, value chosen) {
+  Port *state = begin_parsing(port, "csv-read");
+  if (!state) return FAILED;
+  int found = take_separator_line(state);
   if (chosen != FALSE || found)
-    return end_port_use(port, chosen != FALSE ? chosen : make_char((uint32_t)found));
+    return end_port_use(state, chosen != FALSE ? chosen : make_char((uint32_t)found));
   bool is_quoted = false, may_open = true, is_blank = true;
   for (size_t at = 0;; at++) {
-    int byte = port_byte_ahead(port, at);
+    int byte = port_byte_ahead(state, at);
     if (byte == NO_MORE_INPUT || (ends_row(byte) && !is_quoted && !is_blank)) break;
     is_blank &= byte == ' ' || ends_row(byte);
     if (byte == '"') {
@@ -197,8 +197,8 @@ value smelt_find_csv_separator(value object, value chosen) {
       is_quoted = !is_quoted && may_open;
     } else if (!is_quoted && (byte == ',' || byte == ';' || byte == '\t')) {
       if (found && found != byte) {
-        if (port->has_failed) return FAILED;
-        return smelt_fail_in_input(port, port_offset(port) + at,
+        if (state->has_failed) return FAILED;
+        return smelt_fail_in_input(state, port_offset(state) + at,
                                    "this row has more than one of comma, semicolon and tab; "
                                    "choose one with the option separator");
       }
@@ -208,13 +208,13 @@ value smelt_find_csv_separator(value object, value chosen) {
       may_open = false;
     }
   }
-  return end_port_use(port, found ? make_char((uint32_t)found) : FALSE);
+  return end_port_use(state, found ? make_char((uint32_t)found) : FALSE);
 }
 
-value smelt_reject_csv_row(value object, value problem) {
-  Port *port = port_state(object);
+value smelt_reject_csv_row(value port, value problem) {
+  Port *state = port_state(port);
   char *text = smelt_string_to_c(problem, NULL);
-  smelt_fail_in_input(port, port->mark, text);
+  smelt_fail_in_input(state, state->mark, text);
   free(text);
   return FAILED;
 }

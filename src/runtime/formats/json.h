@@ -35,7 +35,7 @@ typedef struct {
 // `depth` is how many arrays and objects are open. The result is a key, a value that has no parts,
 // the character [ or { for the start of one that has, or the end-of-file object for the end of
 // that or of the input. The expectations about records give #t or the end-of-file object.
-value smelt_read_json_item(value port, value expectation, value depth, value settings);
+value smelt_read_json_item(value port, value expectation, value depth, value settings_vector);
 
 // It writes nothing unless all of the object can be written.
 value smelt_write_json(value object, value port);

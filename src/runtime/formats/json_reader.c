@@ -352,35 +352,35 @@ static value take_broken_record(Port *port, const JsonSettings *settings) {
   return end_port_use(port, TRUE);
 }
 
-value smelt_read_json_item(value object, value expectation, value depth, value settings_bytes) {
-  Port *port = begin_parsing(object, "json-read");
-  if (!port) return FAILED;
-  JsonSettings *settings = object_data(settings_bytes);
+value smelt_read_json_item(value port, value expectation, value depth, value settings_vector) {
+  Port *state = begin_parsing(port, "json-read");
+  if (!state) return FAILED;
+  JsonSettings *settings = object_data(settings_vector);
   JsonExpectation expected = (JsonExpectation)index_value(expectation);
   if (UNLIKELY(expected >= JSON_RECORD_START))
-    return expected == JSON_RECORD_START ? take_record_start(port, settings)
-           : expected == JSON_RECORD_END ? take_record_end(port, settings)
-                                         : take_broken_record(port, settings);
+    return expected == JSON_RECORD_START ? take_record_start(state, settings)
+           : expected == JSON_RECORD_END ? take_record_end(state, settings)
+                                         : take_broken_record(state, settings);
   size_t at = 0;
-  int byte = skip_space(port, settings, &at);
+  int byte = skip_space(state, settings, &at);
   if (expected == JSON_MEMBER_VALUE) {
-    if (byte != ':') return fail_expecting(port, settings, at, "a colon");
+    if (byte != ':') return fail_expecting(state, settings, at, "a colon");
     at++;
-    byte = skip_space(port, settings, &at);
+    byte = skip_space(state, settings, &at);
   } else if (expected != JSON_TOP_VALUE) {
     bool is_key = expected >= JSON_FIRST_KEY;
-    if (byte == (is_key ? '}' : ']')) return take(port, settings, at + 1, EOF_OBJECT);
+    if (byte == (is_key ? '}' : ']')) return take(state, settings, at + 1, EOF_OBJECT);
     if (expected == JSON_NEXT_KEY || expected == JSON_NEXT_ELEMENT) {
       if (byte != ',')
-        return fail_expecting(port, settings, at, is_key ? "a comma or '}'" : "a comma or ']'");
+        return fail_expecting(state, settings, at, is_key ? "a comma or '}'" : "a comma or ']'");
       at++;
-      byte = skip_space(port, settings, &at);
+      byte = skip_space(state, settings, &at);
     }
     if (is_key)
-      return byte == '"' ? take_string(port, settings, at + 1, settings->makes_symbols)
-                         : fail_expecting(port, settings, at, "a key in double quotes");
+      return byte == '"' ? take_string(state, settings, at + 1, settings->makes_symbols)
+                         : fail_expecting(state, settings, at, "a key in double quotes");
   } else if (byte == NO_MORE_INPUT && settings->framing == JSON_UNFRAMED) {
-    return take(port, settings, at, port_take_end_of_file(port));
+    return take(state, settings, at, port_take_end_of_file(state));
   }
-  return take_value(port, settings, at, byte, index_value(depth));
+  return take_value(state, settings, at, byte, index_value(depth));
 }

@@ -57,7 +57,7 @@ INLINE uint8_t *make_room(Chunk *chunk, uint8_t *end) {
 }
 
 INLINE uint8_t *put_text(uint8_t *end, const char *text) {
-  memcpy(end, text, strlen(text));
+  memcpy(end, text, strlen(text)); // NOLINT(bugprone-not-null-terminated-result)
   return end + strlen(text);
 }
 

@@ -129,8 +129,8 @@ static const char *put_while_encodable(Port *port, const char *next, const char 
   return next;
 }
 
-void smelt_put_encoded_bytes(Port *port, const char *next, size_t length) {
-  for (const char *end = next + length; !port->has_failed;) {
+void smelt_put_encoded_bytes(Port *port, const char *bytes, size_t length) {
+  for (const char *next = bytes, *end = bytes + length; !port->has_failed;) {
     next = put_while_encodable(port, next, end);
     if (next == end || port->has_failed) return;
     ucs4_t code;
@@ -203,24 +203,24 @@ static value attach_converter(Port *port, iconv_t state, const char *name, bool 
   return port->has_failed ? FAILED : UNSPECIFIED;
 }
 
-value smelt_set_port_encoding(value object, value encoding, value replaces, value operation) {
-  Port *port = port_state(object);
-  port->operation = smelt_symbol_name(operation).bytes;
-  port->has_failed = false;
-  const char *problem = port->is_closed        ? "is closed"
-                        : port->converter      ? "has an encoding already"
-                        : port->other_way.uses ? "both reads and writes"
-                        : port->descriptor == NO_DESCRIPTOR && !(port->uses & USES_BYTES)
+value smelt_set_port_encoding(value port, value encoding, value replaces, value operation) {
+  Port *state = port_state(port);
+  state->operation = smelt_symbol_name(operation).bytes;
+  state->has_failed = false;
+  const char *problem = state->is_closed        ? "is closed"
+                        : state->converter      ? "has an encoding already"
+                        : state->other_way.uses ? "both reads and writes"
+                        : state->descriptor == NO_DESCRIPTOR && !(state->uses & USES_BYTES)
                             ? "holds characters, and not bytes"
                             : NULL;
-  if (problem) return smelt_fail(cons(object, NIL), "%s: the port %s:", port->operation, problem);
+  if (problem) return smelt_fail(cons(port, NIL), "%s: the port %s:", state->operation, problem);
   size_t length;
   char *name = smelt_string_to_c(encoding, &length);
-  iconv_t state = open_conversion(name, length, port->uses & USES_INPUT);
-  value result = is_open(state)
-                     ? attach_converter(port, state, name, replaces != FALSE)
+  iconv_t conversion = open_conversion(name, length, state->uses & USES_INPUT);
+  value result = is_open(conversion)
+                     ? attach_converter(state, conversion, name, replaces != FALSE)
                      : smelt_fail(cons(encoding, NIL), "%s: the system has no encoding named",
-                                  port->operation);
+                                  state->operation);
   free(name);
   return result;
 }

@@ -53,14 +53,14 @@ bool smelt_fill_port(Port *port) {
   return true;
 }
 
-value smelt_feed_port(value object, value string) {
-  Port *port = port_state(object);
-  port->counts_lines = true;
-  if (port_used(port) > port->capacity / 2) discard_input(port, port_used(port));
+value smelt_feed_port(value port, value string) {
+  Port *state = port_state(port);
+  state->counts_lines = true;
+  if (port_used(state) > state->capacity / 2) discard_input(state, port_used(state));
   size_t length = smelt_utf8_length(string, 0, object_length(string));
-  size_t needed = port_used(port) + port_available(port) + length;
-  if (needed > port->capacity && !smelt_grow_buffer(port, needed)) return FAILED;
-  smelt_set_port_end(port, smelt_encode_utf8(string, 0, object_length(string), port->end));
+  size_t needed = port_used(state) + port_available(state) + length;
+  if (needed > state->capacity && !smelt_grow_buffer(state, needed)) return FAILED;
+  smelt_set_port_end(state, smelt_encode_utf8(string, 0, object_length(string), state->end));
   return UNSPECIFIED;
 }
 

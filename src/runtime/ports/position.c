@@ -13,12 +13,12 @@ static bool has_positions(const Port *port) {
          (S_ISREG(status.st_mode) || S_ISBLK(status.st_mode));
 }
 
-bool smelt_can_set_port_position(value object) {
-  const Port *port = port_state(object);
-  return has_positions(port) && (port->descriptor != NO_DESCRIPTOR || port->uses & USES_INPUT);
+bool smelt_can_set_port_position(value port) {
+  const Port *state = port_state(port);
+  return has_positions(state) && (state->descriptor != NO_DESCRIPTOR || state->uses & USES_INPUT);
 }
 
-bool smelt_has_port_position(value object) { return has_positions(port_state(object)); }
+bool smelt_has_port_position(value port) { return has_positions(port_state(port)); }
 
 // The port may be wide only while nobody knows its offsets, since `read` would change them.
 static Port *begin_positioning(value object, const char *operation) {
@@ -30,32 +30,32 @@ static Port *begin_positioning(value object, const char *operation) {
   return port->has_failed ? NULL : port;
 }
 
-value smelt_port_position(value object) {
-  if (!smelt_has_port_position(object)) return FALSE;
-  const Port *port = begin_positioning(object, "port-position");
-  if (!port) return FAILED;
-  if (port->descriptor == NO_DESCRIPTOR) return make_index(port_used(port));
-  off_t position = lseek(port->descriptor, 0, SEEK_CUR);
+value smelt_port_position(value port) {
+  if (!smelt_has_port_position(port)) return FALSE;
+  const Port *state = begin_positioning(port, "port-position");
+  if (!state) return FAILED;
+  if (state->descriptor == NO_DESCRIPTOR) return make_index(port_used(state));
+  off_t position = lseek(state->descriptor, 0, SEEK_CUR);
   if (position < 0) return FALSE;
-  return make_fixnum(position - (port->uses & USES_INPUT ? (off_t)port_available(port) : 0));
+  return make_fixnum(position - (state->uses & USES_INPUT ? (off_t)port_available(state) : 0));
 }
 
-value smelt_set_port_position(value object, value position) {
-  if (!smelt_can_set_port_position(object)) return FALSE;
-  Port *port = begin_positioning(object, "set-port-position!");
-  if (!port) return FAILED;
+value smelt_set_port_position(value port, value position) {
+  if (!smelt_can_set_port_position(port)) return FALSE;
+  Port *state = begin_positioning(port, "set-port-position!");
+  if (!state) return FAILED;
   size_t offset = index_value(position);
-  if (port->descriptor == NO_DESCRIPTOR) {
-    if (offset > port_used(port) + port_available(port)) return FALSE;
-    port->next = port->buffer + offset;
+  if (state->descriptor == NO_DESCRIPTOR) {
+    if (offset > port_used(state) + port_available(state)) return FALSE;
+    state->next = state->buffer + offset;
     return TRUE;
   }
-  if (lseek(port->descriptor, (off_t)offset, SEEK_SET) < 0) return FALSE;
-  if (port->uses & USES_INPUT) {
-    port->next = port->buffer;
-    port->discarded = offset;
-    port->is_at_end = false;
-    smelt_set_port_end(port, port->buffer);
+  if (lseek(state->descriptor, (off_t)offset, SEEK_SET) < 0) return FALSE;
+  if (state->uses & USES_INPUT) {
+    state->next = state->buffer;
+    state->discarded = offset;
+    state->is_at_end = false;
+    smelt_set_port_end(state, state->buffer);
   }
   return TRUE;
 }
