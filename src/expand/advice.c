@@ -53,7 +53,7 @@ static Catalogue read_catalogue(void) {
     const Syntax *operands = read_outline(&pool, source).items[0]->rest;
     Listing listing = {.path = file->path, .name = describe_syntax(&pool, operands->first)};
     for (const Syntax *rest = operands->rest; is_syntax_pair(rest); rest = rest->rest)
-      list_exports(&arena, rest->first, &listing.exports);
+      list_exports(&pool, rest->first, &listing.exports);
     PUSH(&arena, catalogue, listing);
   }
   if (catalogue.count) qsort(catalogue.items, catalogue.count, sizeof(Listing), compare_listings);

@@ -14,9 +14,9 @@ static const Map *classic_names(void) {
   if (names.count) return &names;
   const Source *source = find_built_in_source((Source){.path = CLASSIC_PATH});
   uint32_t offset = (uint32_t)(strstr(source->text, "(export ") - source->text);
-  Syntax *declaration =
-      read_form_at(&(Pool){.arena = &arena}, (Position){source->start.offset + offset});
-  list_exports(&arena, declaration, &names);
+  Pool pool = {.arena = &arena};
+  Syntax *declaration = read_form_at(&pool, (Position){source->start.offset + offset});
+  list_exports(&pool, declaration, &names);
   return &names;
 }
 

@@ -107,6 +107,19 @@ const Source *find_built_in_source(Source request) {
   return file ? register_source(request, file->text, file->length) : NULL;
 }
 
+const Source *fill_built_in_template(const char *path, const char *word) {
+  static Arena arena; // the text of a built-in source is never freed
+  const BuiltInFile *file = find_built_in_file(path);
+  size_t length = file->length;
+  for (const char *mark = file->text; (mark = strchr(mark, '@')); mark++) length += strlen(word);
+  char *text = arena_allocate(&arena, length + 1), *end = text;
+  const char *rest = file->text;
+  for (const char *mark; (mark = strchr(rest, '@')); rest = mark + 1)
+    end = stpcpy(stpncpy(end, rest, (size_t)(mark - rest)), word);
+  end = stpcpy(end, rest);
+  return register_source((Source){.path = path, .is_built_in = true}, text, (size_t)(end - text));
+}
+
 const char *folder_part(Arena *arena, const char *path) {
   const char *slash = strrchr(path, '/');
   return slash ? arena_format(arena, "%.*s", (int)(slash + 1 - path), path) : "";

@@ -30,6 +30,8 @@ const Source *find_under_library_paths(Expander *expander, Source request, const
 
 // The path is relative to lib/. NULL if there is no such file.
 const Source *find_built_in_source(Source request);
+// The same for a file that exists, with `word` in place of every `@` (library_template.h).
+const Source *fill_built_in_template(const char *path, const char *word);
 
 // The path that `name` has when it is taken from `folder`, which is empty for the current one.
 const char *path_under(Arena *arena, const char *folder, const char *name);

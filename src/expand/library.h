@@ -52,8 +52,8 @@ bool library_exists(Syntax *name, const Scope *scope);
 
 void add_export(Arena *arena, Library *library, Export export);
 
-// If the declaration of a built-in library is an `export`, puts its names in the map.
-void list_exports(Arena *arena, const Syntax *declaration, Map *names);
+// Puts in the map the names that a declaration of a built-in library exports, if any.
+void list_exports(Pool *pool, const Syntax *declaration, Map *names);
 
 // Expands a `define-library` form, filling in the exports (library_definition.c).
 void expand_library(Library *library, const Form *definition);

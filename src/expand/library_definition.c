@@ -1,6 +1,7 @@
 // The declarations of `define-library`. Every import is done before any of the body is scanned.
 #include "expand/body.h"
 #include "expand/library.h"
+#include "expand/library_template.h"
 #include "expand/unbound.h"
 #include "syntax/diagnostic.h"
 
@@ -41,6 +42,9 @@ static void declare(Declarations *declarations, Syntax *declaration) {
     declare_all(declarations, splice_as(FORM_splice_include, declaration, scope));
   else if (is_spelled(head, "cond-expand"))
     declare_all(declarations, splice_as(FORM_splice_cond_expand, declaration, scope));
+  else if (includes_template(declaration))
+    declare_all(declarations,
+                template_declarations(scope->pool, declaration, scope->expander->is_thorough));
   else
     syntax_error(declaration->position,
                  "a library declaration starts with export, import, begin, include, include-ci, "
@@ -57,12 +61,16 @@ static void declare_all(Declarations *declarations, Syntaxes list) {
   }
 }
 
-void list_exports(Arena *arena, const Syntax *declaration, Map *names) {
+void list_exports(Pool *pool, const Syntax *declaration, Map *names) {
+  if (includes_template(declaration)) {
+    Syntaxes included = template_declarations(pool, declaration, false);
+    FOR_EACH (inner, included) list_exports(pool, inner, names);
+  }
   if (!is_spelled(declaration->first, "export")) return;
   for (const Syntax *rest = declaration->rest; is_syntax_pair(rest); rest = rest->rest) {
     const Syntax *export = rest->first;
     Name *name = is_identifier(export) ? export->name : export->rest->rest->first->name;
-    map_put(arena, names, name, name);
+    map_put(pool->arena, names, name, name);
   }
 }
 

@@ -2,7 +2,8 @@
 ;; error gives, and `position` counts from 1.
 (define-library (smelt private checks)
   (import (smelt primitives) (smelt private syntax))
-  (export check-argument check-count check-end check-list check-procedure)
+  (export check-argument check-count check-end check-entries check-list check-procedure
+          check-unfolders)
   (begin
     (define-syntax check-argument
       (syntax-rules ()
@@ -14,6 +15,18 @@
 
     (define (check-list operation position object)
       (check-argument operation position list? "a proper list" object))
+
+    ;; The three procedures of an unfold, of which the first is at `position`.
+    (define (check-unfolders operation position stop? element successor)
+      (check-procedure operation position stop?)
+      (check-procedure operation (%+ position 1) element)
+      (check-procedure operation (%+ position 2) successor))
+
+    (define (check-entries operation position entries)
+      (unless (and (list? entries)
+                   (let loop ((rest entries))
+                     (or (null? rest) (and (pair? (car rest)) (loop (cdr rest))))))
+        (%fail-argument operation position "a list of pairs" entries)))
 
     (define (check-count operation position count)
       (unless (and (exact-integer? count) (%>= count 0))

@@ -105,16 +105,12 @@
       (check-procedure 'assp 1 test)
       (let loop ((rest entries))
         (cond ((null? rest) #f)
-              ((not (and (pair? rest) (pair? (car rest)))) (check-entries 'assp entries))
+              ((not (and (pair? rest) (pair? (car rest)))) (check-entries 'assp 2 entries))
               ((test (caar rest)) (car rest))
               (else (loop (cdr rest))))))
 
-    (define (check-entries operation entries)
-      (unless (and (list? entries) (every pair? entries))
-        (%fail-argument operation 2 "a list of pairs" entries)))
-
     (define (without-key operation same? key entries)
-      (check-entries operation entries)
+      (check-entries operation 2 entries)
       (alist-delete key entries same?))
 
     (define (del-assq key entries) (without-key 'del-assq eq? key entries))
