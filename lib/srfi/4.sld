@@ -1,6 +1,7 @@
 ;; SRFI 4, numeric vectors. Nearly all of it is primitives (src/primitives/numeric_vectors.def).
 (define-library (srfi 4)
-  (import (smelt primitives) (smelt private syntax))
+  (import (smelt primitives) (smelt private syntax)
+          (only (smelt private ranges) range-of))
   (export
    u8vector? make-u8vector u8vector u8vector-length u8vector-ref u8vector-set!
    u8vector->list list->u8vector
@@ -48,4 +49,34 @@
                (%fail-argument operation 3 "a real number" number))))))
 
     (define f32vector-set! (converting 'f32vector-set! %f32vector-set!))
-    (define f64vector-set! (converting 'f64vector-set! %f64vector-set!))))
+    (define f64vector-set! (converting 'f64vector-set! %f64vector-set!))
+
+    ;; SRFI 160 adds a range.
+    (define-syntax lister
+      (syntax-rules ()
+        ((_ name whole length ref)
+         (case-lambda
+           ((vector) (whole vector))
+           ((vector . range)
+            (let-values (((start end) (range-of 'name 2 range (length vector))))
+              (do ((index (%- end 1) (%- index 1)) (result '() (cons (ref vector index) result)))
+                  ((%< index start) result))))))))
+
+    (define u8vector->list (lister u8vector->list %u8vector->list u8vector-length u8vector-ref))
+    (define s8vector->list (lister s8vector->list %s8vector->list s8vector-length s8vector-ref))
+    (define u16vector->list
+      (lister u16vector->list %u16vector->list u16vector-length u16vector-ref))
+    (define s16vector->list
+      (lister s16vector->list %s16vector->list s16vector-length s16vector-ref))
+    (define u32vector->list
+      (lister u32vector->list %u32vector->list u32vector-length u32vector-ref))
+    (define s32vector->list
+      (lister s32vector->list %s32vector->list s32vector-length s32vector-ref))
+    (define u64vector->list
+      (lister u64vector->list %u64vector->list u64vector-length u64vector-ref))
+    (define s64vector->list
+      (lister s64vector->list %s64vector->list s64vector-length s64vector-ref))
+    (define f32vector->list
+      (lister f32vector->list %f32vector->list f32vector-length f32vector-ref))
+    (define f64vector->list
+      (lister f64vector->list %f64vector->list f64vector-length f64vector-ref))))

@@ -15,6 +15,7 @@
 #include "runtime/data/raw_fields.h"
 #include "runtime/data/raw_vector.h"
 #include "runtime/data/record.h"
+#include "runtime/data/structure.h"
 #include "runtime/data/values.h"
 #include "runtime/data/vector.h"
 #include "runtime/lanes.h"
@@ -25,6 +26,7 @@
 #include "runtime/numbers/libm.h"
 #include "runtime/numbers/word.h"
 
+#include "runtime/data/byte_order.h"
 #include "runtime/data/bytevector.h"
 #include "runtime/data/equal.h"
 #include "runtime/data/hash_index.h"

@@ -15,7 +15,8 @@
 // Values of the other kinds are `eqv?`, or `equal?`, only if they are `eq?`.
 #define KINDS_EQV_APART ((KINDS_REAL & ~KINDS(FIXNUM)) | KINDS(COMPLEX))
 #define KINDS_EQUAL_APART                                                                          \
-  (KINDS_EQV_APART | KINDS(PAIR) | KINDS(VECTOR) | KINDS(STRING) | KINDS_NUMERIC_VECTOR)
+  (KINDS_EQV_APART | KINDS(PAIR) | KINDS(VECTOR) | KINDS(STRING) | KINDS_NUMERIC_VECTOR |          \
+   KINDS(STRUCTURE))
 
 // What the definition stores, if the node loads a global that has no other value. Otherwise NULL.
 static Node *defined_value(const Node *node) {

@@ -1,6 +1,7 @@
 #include "runtime/data/bytevector.h"
 
 #include "runtime/control/failure.h"
+#include "runtime/data/numeric_vector.h"
 
 #include <string.h>
 
@@ -44,12 +45,7 @@ value smelt_bytevector_copy(value bytevector, value start, value end) {
 }
 
 value smelt_bytevector_copy_into(value target, value at, value source, value start, value end) {
-  if (!smelt_check_copy("bytevector-copy!", object_length(target), at, object_length(source), start,
-                        end))
-    return FAILED;
-  memmove(bytevector_bytes(target) + index_value(at), bytevector_bytes(source) + index_value(start),
-          index_value(end) - index_value(start));
-  return UNSPECIFIED;
+  return smelt_copy_numbers("bytevector-copy!", target, at, source, start, end);
 }
 
 value smelt_bytevector_append(size_t count, const value *bytevectors) {

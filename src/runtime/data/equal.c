@@ -12,7 +12,7 @@
 #include "runtime/data/numeric_vector.h"
 #include "runtime/data/pair.h"
 #include "runtime/data/scratch.h"
-#include "runtime/data/vector.h"
+#include "runtime/data/structure.h"
 #include "runtime/text/string.h"
 
 enum { FAST_STEPS = 1024, CAREFUL_STEPS = 12, RECURSIVE_STEPS = 200 };
@@ -70,6 +70,13 @@ static __attribute__((noinline)) bool numeric_leaves_equal(value left, value rig
   return is_eqv(left, right);
 }
 
+// From here on, two structures are treated as two vectors.
+INLINE void open_structures(value *left, value *right) {
+  if (!is_structure(*left) || !is_structure(*right)) return;
+  *left = structure_as_vector(*left);
+  *right = structure_as_vector(*right);
+}
+
 // For two distinct values that are not both pairs or both vectors.
 INLINE bool leaves_equal(value left, value right) {
   return is_string(left) ? is_string(right) && smelt_strings_equal(left, right)
@@ -122,6 +129,7 @@ static bool compare(Comparison *comparison, value left, value right) {
         }
         continue;
       }
+      open_structures(&left, &right);
       if (is_vector(left) && is_vector(right)) {
         if (vector_count(left) != vector_count(right)) return false;
         // Long vectors use up the fast phase sooner, since each costs more than a step.
@@ -178,6 +186,7 @@ static int compare_recursively(value left, value right, int steps) {
     right = cdr(right);
     if (steps < 0 || left == right) return steps;
   }
+  open_structures(&left, &right);
   if (is_vector(left)) return compare_vectors(left, right, steps);
   return leaves_equal(left, right) ? steps : DIFFERENT;
 }
@@ -188,7 +197,7 @@ static __attribute__((noinline)) bool containers_equal(value left, value right) 
 }
 
 bool smelt_objects_equal(value left, value right) {
-  if (has_tag(left, TAG_OBJECT)) return leaves_equal(left, right);
+  if (has_tag(left, TAG_OBJECT) && !is_structure(left)) return leaves_equal(left, right);
   // In a search, most lists differ in their first element, and that needs no call.
   if (is_pair(left) && is_pair(right) && car(left) != car(right) && !is_pointer(car(left)) &&
       !is_nan_value(car(left)))

@@ -3,7 +3,7 @@
 #include "runtime/data/numeric_vector.h"
 #include "runtime/data/pair.h"
 #include "runtime/data/scratch.h"
-#include "runtime/data/vector.h"
+#include "runtime/data/structure.h"
 #include "runtime/memory/identity.h"
 #include "runtime/text/string.h"
 #include "runtime/text/symbol.h"
@@ -71,7 +71,9 @@ static uint64_t digest_name(value symbol) {
   return digest_bytes(name.bytes, name.length, KIND_SYMBOL);
 }
 
-INLINE bool is_container(value object) { return is_pair(object) || is_vector(object); }
+INLINE bool is_container(value object) {
+  return is_pair(object) || is_vector(object) || is_structure(object);
+}
 
 // For anything but a container.
 static uint64_t digest_leaf(value object, bool goes_by_names) {
@@ -104,6 +106,7 @@ static uint64_t digest_container(value object, Walk *walk, int depth) {
     walk->was_too_deep = true;
     return state;
   }
+  object = structure_as_vector(object);
   if (is_vector(object)) {
     for (size_t index = 0; index < vector_count(object) && --walk->steps > 0; index++)
       state = combine(state, digest_start(vector_slots(object)[index], walk, depth + 1));
@@ -151,9 +154,9 @@ static Visit resume_visit(ValueStack *path) {
 // has no end.
 INLINE value take_part(Visit *visit) {
   size_t index = visit->index++;
-  if (is_vector(visit->container))
-    return index < vector_count(visit->container) ? vector_slots(visit->container)[index]
-                                                  : UNDEFINED;
+  value container = structure_as_vector(visit->container);
+  if (is_vector(container))
+    return index < vector_count(container) ? vector_slots(container)[index] : UNDEFINED;
   value rest = visit->rest;
   visit->rest = is_pair(rest) ? cdr(rest) : UNDEFINED;
   if (!is_pair(rest)) return rest;

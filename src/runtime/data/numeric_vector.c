@@ -1,5 +1,6 @@
 #include "runtime/data/numeric_vector.h"
 
+#include "runtime/data/bytevector.h"
 #include "runtime/data/pair.h"
 #include "runtime/numbers/tower.h"
 
@@ -122,4 +123,15 @@ value smelt_numeric_vector_to_list(value vector) {
     list = cons(smelt_numeric_ref(vector, index), list);
   note_bulk_allocation();
   return list;
+}
+
+value smelt_copy_numbers(const char *operation, value target, value at, value source, value start,
+                         value end) {
+  if (!smelt_check_copy(operation, object_length(target), at, object_length(source), start, end))
+    return FAILED;
+  size_t size = raw_bytes(HEADER(header_kind(header_of(target)), 1));
+  memmove((char *)object_data(target) + size * index_value(at),
+          (char *)object_data(source) + size * index_value(start),
+          size * (index_value(end) - index_value(start)));
+  return UNSPECIFIED;
 }

@@ -35,6 +35,9 @@ value smelt_numeric_vector(Kind kind, size_t count, const value *elements);
 value smelt_make_numeric_vector(Kind kind, value length, value fill);
 value smelt_list_to_numeric_vector(Kind kind, value list);
 value smelt_numeric_vector_to_list(value vector);
+// For two vectors of one kind.
+value smelt_copy_numbers(const char *operation, value target, value at, value source, value start,
+                         value end);
 
 value smelt_make_unsigned(uint64_t number);
 
@@ -80,6 +83,10 @@ INLINE value integer_of_word(uint64_t word, bool is_signed) {
   }                                                                                                \
   INLINE value list_to_##tag##vector(value list) {                                                 \
     return smelt_list_to_numeric_vector(KIND_##kind, list);                                        \
+  }                                                                                                \
+  INLINE value tag##vector_copy_into(value target, value at, value source, value start,            \
+                                     value end) {                                                  \
+    return smelt_copy_numbers(#tag "vector-copy!", target, at, source, start, end);                \
   }                                                                                                \
   INLINE value tag##vector_to_list(value vector) { return smelt_numeric_vector_to_list(vector); }
 #include "runtime/numeric_vectors.def"

@@ -43,6 +43,8 @@ static int order_by_type(value left, value right) {
   case KIND_COMPLEX:
     order = order_by_type(object_slots(left)[0], object_slots(right)[0]);
     return order ? order : order_by_type(object_slots(left)[1], object_slots(right)[1]);
+  case KIND_STRUCTURE: // the caller compares the slots
+    return order_words(object_length(left), object_length(right));
   case KIND_RECORD:
     order = order_words(index_value(record_number(left)), index_value(record_number(right)));
     return order ? order : order_identities(left, right);

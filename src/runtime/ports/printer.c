@@ -248,6 +248,7 @@ static void begin_object(Printer *printer, value object) {
   case KIND_PAIR: port_put_byte(port, '('); break;
   case KIND_VECTOR: put_text(port, "#("); break;
   case KIND_CONDITION: put_text(port, "#<error"); break;
+  case KIND_STRUCTURE: put_text(port, "#<"); break;
   case KIND_VALUES: break;
   case KIND_RECORD:
     put_text(port, "#<");
@@ -335,7 +336,7 @@ static void continue_object(Printer *printer, value object, size_t index) {
   Parts parts = smelt_parts_of(object);
   bool has_name = kind == KIND_RECORD || kind == KIND_CONDITION;
   if (index == parts.count) {
-    if (kind != KIND_VALUES) port_put_byte(port, has_name ? '>' : ')');
+    if (kind != KIND_VALUES) port_put_byte(port, has_name || kind == KIND_STRUCTURE ? '>' : ')');
     return;
   }
   if (index > 0 || has_name) port_put_byte(port, ' ');

@@ -31,6 +31,7 @@ Parts smelt_parts_of(value object) {
   case KIND_RECORD:
     return (Parts){object_slots(object), smelt_printed_field_count(smelt_record_type_of(object)),
                    header_raw_words(header_of(object)) ? object : FALSE};
+  case KIND_STRUCTURE:
   case KIND_VALUES: return (Parts){object_slots(object), object_length(object), FALSE};
   case KIND_CONDITION: return (Parts){object_slots(object) + CONDITION_MESSAGE, 2, FALSE};
   default: return (Parts){NULL, 0, FALSE};
