@@ -165,6 +165,7 @@ static bool is_built_in_procedure(const Binding *binding) {
 // The meanings of these names differ so little that one of them serves a program that imports both.
 static const char *preferred_library(const char *name) {
   if (strcmp(name, "hash") == 0) return "srfi/69.sld";
+  if (strcmp(name, "make-bytevector") == 0) return "scheme/bytevector.sld";
   return strcmp(name, "string-upcase") == 0 || strcmp(name, "string-downcase") == 0
              ? "scheme/char.sld"
              : NULL;

@@ -149,15 +149,22 @@ typedef struct {
 static bool is_found(Whereabouts place) { return place.loaded || place.definition || place.source; }
 
 // R7RS-large gives some SRFIs a second name.
-static const char *first_name_of(const char *path) {
+static const char *first_name_of(Arena *arena, const char *path) {
+  static const char vectors[] = "scheme/vector/";
+  if (strncmp(path, vectors, strlen(vectors)) == 0)
+    return arena_format(arena, "srfi/160/%s", path + strlen(vectors));
   static const char *const names[][2] = {
-      {"scheme/bitwise.sld", "srfi/151.sld"},   {"scheme/box.sld", "srfi/111.sld"},
-      {"scheme/charset.sld", "srfi/14.sld"},    {"scheme/comparator.sld", "srfi/128.sld"},
-      {"scheme/fixnum.sld", "srfi/143.sld"},    {"scheme/flonum.sld", "srfi/144.sld"},
-      {"scheme/generator.sld", "srfi/158.sld"}, {"scheme/hash-table.sld", "srfi/125.sld"},
-      {"scheme/list.sld", "srfi/1.sld"},        {"scheme/sort.sld", "srfi/132.sld"},
-      {"scheme/regex.sld", "srfi/115.sld"},     {"scheme/show.sld", "srfi/166.sld"},
-      {"scheme/text.sld", "srfi/135.sld"},      {"scheme/stream.sld", "srfi/41.sld"},
+      {"scheme/bitwise.sld", "srfi/151.sld"},    {"scheme/box.sld", "srfi/111.sld"},
+      {"scheme/charset.sld", "srfi/14.sld"},     {"scheme/comparator.sld", "srfi/128.sld"},
+      {"scheme/division.sld", "srfi/141.sld"},   {"scheme/fixnum.sld", "srfi/143.sld"},
+      {"scheme/flonum.sld", "srfi/144.sld"},     {"scheme/generator.sld", "srfi/158.sld"},
+      {"scheme/hash-table.sld", "srfi/125.sld"}, {"scheme/ideque.sld", "srfi/134.sld"},
+      {"scheme/ilist.sld", "srfi/116.sld"},      {"scheme/list-queue.sld", "srfi/117.sld"},
+      {"scheme/list.sld", "srfi/1.sld"},         {"scheme/lseq.sld", "srfi/127.sld"},
+      {"scheme/mapping.sld", "srfi/146.sld"},    {"scheme/mapping/hash.sld", "srfi/146/hash.sld"},
+      {"scheme/regex.sld", "srfi/115.sld"},      {"scheme/set.sld", "srfi/113.sld"},
+      {"scheme/show.sld", "srfi/166.sld"},       {"scheme/sort.sld", "srfi/132.sld"},
+      {"scheme/stream.sld", "srfi/41.sld"},      {"scheme/text.sld", "srfi/135.sld"},
       {"scheme/vector.sld", "srfi/133.sld"},
   };
   for (size_t index = 0; index < sizeof names / sizeof *names; index++)
@@ -169,7 +176,7 @@ static const char *first_name_of(const char *path) {
 static value key_for(const char *path) { return smelt_intern(path, strlen(path)); }
 
 static Whereabouts locate_built_in(Expander *expander, const char *path, Position position) {
-  path = first_name_of(path);
+  path = first_name_of(expander->scratch->arena, path);
   Library *loaded = map_get(&expander->built_in_libraries, key_for(path));
   if (!loaded) loaded = synthesize(expander, path);
   if (loaded) return (Whereabouts){.loaded = loaded};

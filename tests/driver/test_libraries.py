@@ -71,8 +71,9 @@ class BuiltIn(Workspace):
         for path in sorted(ROOT.glob("lib/**/*.sld"))
         if "private" not in path.relative_to(ROOT).parts
     ]
-    # The textbook streams and those of SRFI 41 share their names.
-    SETS = [f"(prefix {name} classic:)" if name == "(smelt classic)" else name for name in NAMES]
+    # The textbook streams share their names with SRFI 41's, and SRFI 101 redefines `quote`.
+    SETS = [f"(prefix {name} other:)" if name in ("(smelt classic)", "(srfi 101)") else name
+            for name in NAMES]
     # The first table of the manual: libraries, and another name for them.
     TABLE = re.findall(r"(?:^\|.*\n)+", (ROOT / "docs/libraries.md").read_text(), re.MULTILINE)[0]
     ROWS = re.findall(r"^\|(.*?)\|(.*?)\|", TABLE, re.MULTILINE)

@@ -1,7 +1,7 @@
 ;; The hash functions that several libraries export. Each may be given a bound on its result.
 (define-library (smelt private hashes)
   (import (smelt primitives) (smelt private syntax) (smelt private checks)
-          (only (smelt private comparators) hash-of registered-comparator type-rank)
+          (only (smelt private comparators) hash-of open-structure registered-comparator type-rank)
           (only (smelt private ranges) part-of))
   (export char-ci-hash default-hash hash hash-by-identity hashes-end mix-hashes number-hash
           string-ci-hash string-hash)
@@ -80,9 +80,13 @@
                    ((or (eq? index limit) (eq? index (vector-length object))) code)))
               ((registered-comparator (type-rank object))
                => (lambda (comparator) ((hash-of 'comparator-hash comparator) object)))
+              ((%structure-type object) (tree-hash (open-structure object) limit))
               (else (%hash object)))))
 
     ;; SRFI 125 gives it a second argument, which is ignored.
     (define default-hash
-      (case-lambda ((object) (tree-hash object (and (%circular? object) 256)))
+      (case-lambda ((object)
+                    (if (or (%fixnum? object) (symbol? object) (string? object))
+                        (%hash object)
+                        (tree-hash object (and (%circular? object) 256))))
                    ((object ignored) (default-hash object))))))

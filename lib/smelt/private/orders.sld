@@ -65,6 +65,8 @@
 
     ;;; Whole structures
 
+    (define (has-parts? object) (or (pair? object) (vector? (open-structure object))))
+
     ;; Compares from left to right, skipping an object that both have if `may-skip?` allows that.
     ;; The result is #f if no difference comes before the walk starts to go round a cycle. To notice
     ;; that, it remembers the two that it met at each depth that is a power of two (Brent 1980).
@@ -74,21 +76,23 @@
           (if (eq? depth renewal)
               (walk inner-left inner-right left right (+ depth 1) (* 2 renewal))
               (walk inner-left inner-right seen-left seen-right (+ depth 1) renewal)))
-        (cond ((not (or (pair? left) (vector? left))) (order left right))
+        (cond ((not (has-parts? left)) (order left right))
               ((and (eq? left right) (may-skip? left)) 0)
               ((and (eq? left seen-left) (eq? right seen-right)) #f)
               ((and (pair? left) (pair? right))
                (in-turn (walk-into (car left) (car right)) (walk-into (cdr left) (cdr right))))
               (else
                (in-turn (order left right)
-                        (let loop ((index 0))
-                          (if (= index (vector-length left))
-                              0
-                              (in-turn (walk-into (vector-ref left index) (vector-ref right index))
-                                       (loop (+ index 1))))))))))
+                        (let ((left (open-structure left)) (right (open-structure right)))
+                          (let loop ((index 0))
+                            (if (= index (vector-length left))
+                                0
+                                (in-turn (walk-into (vector-ref left index)
+                                                    (vector-ref right index))
+                                         (loop (+ index 1)))))))))))
 
     (define (parts-of object)
-      (if (pair? object) (list (car object) (cdr object)) (vector->list object)))
+      (if (pair? object) (list (car object) (cdr object)) (vector->list (open-structure object))))
 
     ;; Compares level by level, which reaches every difference however many cycles come before it.
     ;; Two objects that have been compared already would show nothing that does not show sooner.
@@ -107,8 +111,7 @@
                (let ((left (caar level)) (right (cdar level)))
                  (in-turn (order left right)
                           (loop (cdr level)
-                                (if (and (or (pair? left) (vector? left))
-                                         (first-meeting? left right))
+                                (if (and (has-parts? left) (first-meeting? left right))
                                     (cons (map cons (parts-of left) (parts-of right)) below)
                                     below)))))
               ((null? below) 0)
@@ -128,7 +131,13 @@
     (define (default<? left right)
       (if (and (exact-integer? left) (exact-integer? right))
           (< left right)
-          (eq? -1 (order-structures default-order finite-data? left right))))
+          (default-objects<? left right)))
+
+    (define (default-objects<? left right)
+      (cond ((and (string? left) (string? right)) (string<? left right))
+            ((and (symbol? left) (symbol? right))
+             (string<? (symbol->string left) (symbol->string right)))
+            (else (eq? -1 (order-structures default-order finite-data? left right)))))
 
     (define (equal<? left right) (eq? -1 (order-structures equal-order finite-data? left right)))
 

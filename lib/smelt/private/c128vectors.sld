@@ -1,0 +1,6 @@
+(define-library (smelt private c128vectors)
+  (import (rename (only (srfi 4) make-f64vector f64vector-length f64vector-ref f64vector-set!)
+                  (make-f64vector make-parts) (f64vector-length parts-length)
+                  (f64vector-ref parts-ref) (f64vector-set! parts-set!))
+          (rename (only (smelt primitives) %f64vector-copy!) (%f64vector-copy! parts-copy!)))
+  (include-template "complex-vectors" "c128"))

@@ -1,0 +1,6 @@
+(define-library (smelt private c64vectors)
+  (import (rename (only (srfi 4) make-f32vector f32vector-length f32vector-ref f32vector-set!)
+                  (make-f32vector make-parts) (f32vector-length parts-length)
+                  (f32vector-ref parts-ref) (f32vector-set! parts-set!))
+          (rename (only (smelt primitives) %f32vector-copy!) (%f32vector-copy! parts-copy!)))
+  (include-template "complex-vectors" "c64"))

@@ -1,0 +1,3 @@
+(define-library (srfi 160 u32)
+  (import (only (smelt primitives) %u32vector-copy!))
+  (include-template "numeric-vectors" "u32"))

@@ -1,0 +1,3 @@
+(define-library (srfi 160 u64)
+  (import (only (smelt primitives) %u64vector-copy!))
+  (include-template "numeric-vectors" "u64"))

@@ -1,0 +1,53 @@
+(import (scheme base) (scheme write) (srfi 1) (srfi 69) (srfi 128) (scheme ilist) (scheme rlist)
+        (prefix (srfi 101) random-access:))
+(include "../syntax/support/show.scm" "support/model.scm")
+
+;; A version is a random-access list and its elements. However a list was made, it is `equal?` to
+;; any other with those elements.
+(define (rlist-step version other)
+  (let* ((rlist (car version)) (model (cdr version)) (size (length model))
+         (some (below (+ size 1))) (new (below 50)))
+    (agree 'rlist (list rlist (rlist->list rlist) (rlength rlist))
+           (list (list->rlist model) model size))
+    (when (< some size) (agree 'ref (rlist-ref rlist some) (list-ref model some)))
+    (case (if (< some size) (below 6) (below 3))
+      ((0) (cons (rcons new rlist) (cons new model)))
+      ((1) (cons (rappend rlist (make-rlist new 0)) (append model (make-list new 0))))
+      ((2) (cons (rlist-tail rlist some) (drop model some)))
+      (else (cons (rlist-set rlist some new)
+                  (append (take model some) (cons new (drop model (+ some 1)))))))))
+
+(show (grow-versions 80 (list '()) rlist-step)) ; expect: (80)
+
+(define (constant) (random-access:quote (1 (2) . 3)))
+(define enormous (make-rlist (expt 10 30) 'x))
+(show (eq? (constant) (constant)) (rcaadr (constant)) (random-access:cddr (constant))
+      (rlist-ref (rlist-set enormous (expt 10 29) 'y) (expt 10 29)) (rlength<=? (constant) 3)
+      (rlist->list (rmap + (rlist 1 2) (rreverse (rlist 10 20)))))
+; expect: (#t 2 3 y #f (21 12))
+(show-error (rlist-ref (rlist 1) 1))
+; expect: rlist-ref: argument 2 must be an index within the list, got 1
+(show-error (rcadr (rlist 1))) ; expect: rcadr: expected a random-access pair, got ()
+
+(show (itree->tree (ilist (iappend-map (lambda (x) (ilist x x)) (iq 1 2))
+                          (ifold ipair* '() (iq a b) (iq 1 2) (iq x y z))
+                          (iassoc (iq 1) (iq (0 . a) ((1) . b))) (imember 1 (iq 1 2) <)
+                          (iappend (iq 1) '() (iq 2 . 3)) (iapply + 1 (iq 2 3))))
+      (map ilist->list (all-values (ipartition odd? (iiota 5)))) (ipair 1 '(2)))
+; expect: (((1 1 2 2) (b 2 y a 1 x) ((1) . b) (2) (1 2 . 3) 6) ((1 3) (0 2 4)) #<ipair 1 (2)>)
+(show-error (imap - '(1))) ; expect: imap: argument 2 must be a proper ilist, got (1)
+(show-error (icar '(1))) ; expect: icar: argument 1 must be an ipair, got (1)
+
+;; `equal?`, `hash` and the default comparator look into them, at any length and through cycles.
+(define (knot element)
+  (let* ((cell (vector #f)) (whole (ilist element cell))) (vector-set! cell 0 whole) whole))
+(define (alike left right)
+  (list (equal? left right) (= (hash left) (hash right)) (=? default-comparator left right)
+        (= (default-hash left) (default-hash right)) (<? default-comparator left right)))
+(show (alike (iiota 1500) (iiota 1500)) (alike (knot 1) (knot 1)) (alike (knot 1) (knot 2))
+      (alike (iq 1) (iq 1.0)))
+; expect: ((#t #t #t #t #f) (#t #t #t #t #f) (#f #f #f #f #t) (#f #f #t #t #f))
+(show (equal? (ipair 1 2) (vector 'ipair 1 2)) (equal? (vector 'ipair 1 2) (ipair 1 2))
+      (equal? (ipair 1 2) (cons 1 2))
+      (<? (make-improper-ilist-comparator default-comparator) '() (iq 1) (iq 1 . 0) (iq 2) 0))
+; expect: (#f #f #f #t)

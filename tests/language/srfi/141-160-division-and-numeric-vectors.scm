@@ -1,0 +1,51 @@
+(import (scheme base) (scheme write) (srfi 1) (srfi 4) (srfi 128) (scheme division)
+        (scheme vector s16) (scheme vector f64) (srfi 160 c64) (scheme vector base))
+(include "../syntax/support/show.scm" "support/model.scm")
+
+(define (check-division dividend divisor)
+  (let ((ratio (/ dividend divisor)))
+    (for-each (lambda (divide whole)
+                (agree 'division (all-values (divide dividend divisor))
+                       (list whole (- dividend (* whole divisor)))))
+              (list ceiling/ round/ euclidean/ balanced/)
+              (list (ceiling ratio) (round ratio)
+                    (if (> divisor 0) (floor ratio) (ceiling ratio))
+                    (if (> divisor 0) (floor (+ ratio 1/2)) (ceiling (- ratio 1/2)))))))
+
+(for-each (lambda (dividend)
+            (for-each (lambda (divisor)
+                        (check-division dividend divisor)
+                        (check-division (+ (expt 2 70) dividend) divisor))
+                      '(-4 -3 -1 1 2 3 4)))
+          (iota 13 -6))
+(show (round-quotient 7. 2) (balanced-remainder 128 256) (euclidean-remainder -1 -5))
+; expect: (4.0 -128 4)
+(show-error (ceiling-quotient 1 0))
+; expect: ceiling-quotient: argument 2 must be an integer other than zero, got 0
+
+(do ((size 0 (+ size 1))) ((= size 12))
+  (let* ((model (list-tabulate size (lambda (index) (- (below 9) 4))))
+         (numbers (list->s16vector model)) (some (below (+ size 1))) (copy (s16vector-copy numbers)))
+    (s16vector-copy! copy some copy 0 (- size some))
+    (agree 'vectors
+           (map s16vector->list
+                (list copy (s16vector-filter odd? numbers) (s16vector-take-right numbers some)
+                      (s16vector-drop-while positive? numbers) (s16vector-map * numbers numbers)
+                      (s16vector-concatenate (s16vector-segment numbers 5))))
+           (list (append (take model some) (drop-right model some)) (filter odd? model)
+                 (take-right model some) (drop-while positive? model) (map square model) model))))
+
+(show (f64vector-cumulate + 0 (vector->f64vector #(1 2 3) 1)) (u32vector->list #u32(1 2 3) 1 2)
+      (<? s16vector-comparator #s16(9) #s16(1 2) #s16(1 3)) (f64vector= #f64(0.) #f64(-0.))
+      (map u64? (list -1 (- (expt 2 64) 1) (expt 2 64))) (f32? 1) (s8? -128))
+; expect: (#f64(2.0 5.0) (2) #t #t (#f #t #f) #f #t)
+(write-c64vector (c64vector-append (c64vector 1+2i) (make-c64vector 1 0.5)))
+(show (equal? (c64vector 1 +i) (c64vector-reverse-copy (c64vector +i 1)))
+      (equal? (c64vector 1) (c128vector 1)))
+; expect: #c64(1.0+2.0i 0.5+0.0i)(#t #f)
+(show-error (s16vector-map square #s16(200)))
+; expect: s16vector-map: the type s16vector cannot hold 40000
+(show-error (s16vector-fold + 0 #u16(1)))
+; expect: s16vector-fold: argument 3 must be of the type s16vector, got #u16(1)
+(show-error (c64vector-ref (c64vector) 0))
+; expect: c64vector-ref: argument 2 must be an index in range, got 0
