@@ -86,8 +86,9 @@ static bool trusts_its_caller(const Primitive *primitive) {
 #undef PRIMITIVE
   };
   static const char *const prefixes[] = {
-      "%record",      "%box",       "%close-pair!", "%values-ref", "%expect-", "%check-defined",
-      "%hash-index-", "%hash-with", "%exit",        "%search-",    "%raw-",    "%bytes-"};
+      "%record",        "%box",         "%close-pair!",  "%values-ref", "%expect-",
+      "%check-defined", "%hash-index-", "%hash-with",    "%exit",       "%search-",
+      "%raw-",          "%bytes-",      "%structure-ref"};
   for (size_t index = 0; index < sizeof prefixes / sizeof *prefixes; index++)
     if (strncmp(primitive->name, prefixes[index], strlen(prefixes[index])) == 0) return true;
   return is_in_trusting_file[primitive->id] && primitive->name[0] == '%';

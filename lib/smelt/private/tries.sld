@@ -194,10 +194,11 @@
     ;; are only in the first, and only in the second. For a key in both it has (choose first-leaf
     ;; second-leaf), unless that is #f. Only the smaller trie is walked.
     (define (trie-combine first second first-only? second-only? choose)
-      (if (< (trie-size first) (trie-size second))
-          (combine-with-smaller second first second-only? first-only?
-                                (lambda (large small) (choose small large)))
-          (combine-with-smaller first second first-only? second-only? choose)))
+      (let ((result (if (< (trie-size first) (trie-size second))
+                        (combine-with-smaller second first second-only? first-only?
+                                              (lambda (large small) (choose small large)))
+                        (combine-with-smaller first second first-only? second-only? choose))))
+        (trie-with first (trie-root result) (trie-size result))))
 
     (define (combine-with-smaller large small large-only? small-only? choose)
       (trie-fold (lambda (leaf result)
