@@ -14,6 +14,8 @@
 ; ir in swap-and-sum lacks: \(call
 ; allocates-at-most: 900000
 
-(define (look-up map key) (mapping-ref/default map key 'none))
-(run look-up (mapping (make-comparator number? = < #f) 1 'one 2 'two) 2) ; expect: two
-; ir in look-up lacks: \(call
+(define names (mapping (make-comparator number? = < #f) 1 'one 2 'two))
+(define (look-up key) (mapping-ref/default names key 'none))
+(run look-up 2) ; expect: two
+; ir in look-up has: %fx<
+; ir in look-up lacks: \(call less

@@ -108,16 +108,21 @@
     ;; This and `trie-fold` see the trie as it was when they started.
     (define (trie-search wanted? trie) (search-node wanted? (shared-root trie)))
 
+    ;; The root and any list of leaves are put in a vector like a branch, so that the walk is one
+    ;; loop, with `step` inlined in one place.
     (define (trie-fold step seed trie)
-      (let walk ((node (shared-root trie)) (result seed))
-        (cond ((leaf? node) (step node result))
-              ((vector? node)
-               (do ((index 0 (+ index 1))
-                    (result result (let ((child (vector-ref node index)))
-                                     (if child (walk child result) result))))
-                   ((>= index branch-width) result)))
-              ((pair? node) (walk (cdr node) (walk (car node) result)))
-              (else result))))
+      (let walk ((branch (vector (shared-root trie) #f)) (result seed))
+        (let loop ((index (- (vector-length branch) 2)) (result result))
+          (if (< index 0)
+              result
+              (let ((child (vector-ref branch index)))
+                (loop (- index 1)
+                      (cond ((not child) result)
+                            ((leaf? child) (step child result))
+                            (else (walk (if (vector? child) child (collisions->branch child))
+                                        result)))))))))
+
+    (define (collisions->branch leaves) (list->vector (reverse (cons #f leaves))))
 
     ;;; Changing
 
