@@ -2,7 +2,8 @@
 ;; have too, and says what it needs from here.
 (define-library (srfi 146)
   (import (rename (smelt private search-trees) (node-key entry-key) (node-value entry-value))
-          (only (smelt primitives) %order-by-identity) (only (smelt private hashes) mix-hashes))
+          (only (smelt primitives) %fixnum? %order-by-identity)
+          (only (smelt private hashes) mix-hashes))
   (include-template "maps" "mapping")
   (export mapping/ordered mapping-unfold/ordered alist->mapping/ordered alist->mapping/ordered!
           mapping-min-key mapping-max-key mapping-min-value mapping-max-value mapping-min-entry
@@ -15,21 +16,32 @@
           (rename mapping-map/monotone mapping-map/monotone!))
   (begin
     (define-record-type <mapping>
-      (new-mapping %private-comparator tree)
+      (new-mapping %private-comparator numeric? tree)
       mapping?
       (%private-comparator comparator-of)
+      ;; Whether its comparator is known to order fixnums by `<`.
+      (numeric? numeric?)
       (tree tree-of))
 
-    (define (ordering map) (comparator-ordering (comparator-of map)))
-    (define (with-tree map tree) (new-mapping (comparator-of map) tree))
+    ;; A program has several comparators, so a call of the ordering is seldom inlined. This spares
+    ;; that call for the commonest keys.
+    (define (ordering map)
+      (let ((less? (comparator-ordering (comparator-of map))) (by-number? (numeric? map)))
+        (lambda (left right)
+          (if (and by-number? (%fixnum? left) (%fixnum? right))
+              (< left right)
+              (less? left right)))))
+
+    (define (with-tree map tree) (new-mapping (comparator-of map) (numeric? map) tree))
 
     ;;; What the template needs
 
     (define (empty-map operation position comparator)
       (offer-comparator! mapping-comparator)
-      (if (comparator-ordering (checked-comparator operation position comparator))
-          (new-mapping comparator #f)
-          (%fail-argument operation position "an ordered comparator" comparator)))
+      (let ((less? (comparator-ordering (checked-comparator operation position comparator))))
+        (if less?
+            (new-mapping comparator (or (eq? less? <) (eq? comparator default-comparator)) #f)
+            (%fail-argument operation position "an ordered comparator" comparator))))
 
     (define (size-of map) (tree-size (tree-of map)))
     (define (search-entries wanted? map) (tree-search wanted? (tree-of map)))

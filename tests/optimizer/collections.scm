@@ -1,4 +1,5 @@
-;; The accessors of (scheme bytevector) become loads and stores, and a mapping's ordering is inlined.
+;; The accessors of (scheme bytevector) become loads and stores, and a mapping compares fixnum
+;; keys without a call.
 (import (scheme base) (scheme bytevector) (srfi 128) (srfi 146) (support tools))
 
 (define (swap-and-sum bytes)
@@ -18,4 +19,4 @@
 (define (look-up key) (mapping-ref/default names key 'none))
 (run look-up 2) ; expect: two
 ; ir in look-up has: %fx<
-; ir in look-up lacks: \(call less
+; ir in look-up lacks: \(closure

@@ -21,6 +21,10 @@ static value byte_input(void) { return smelt_open_input_bytevector(read_text("#u
 static value error_object(void) { return smelt_make_error(read_text("\"message\""), NIL); }
 static value procedure(void) { return capture_continuation(); }
 
+static value structure(void) {
+  return structure_of_two(smelt_symbol("ipair"), make_fixnum(1), NIL);
+}
+
 static value closed_port(void) {
   value port = text_input();
   smelt_close_port(port);
@@ -38,6 +42,7 @@ static const struct {
     {"(let ((port (open-input-string \"\"))) (close-port port) port)", closed_port},
     {"(guard (raised (#t raised)) (error \"message\"))", error_object},
     {"(call/cc values)", procedure},
+    {"(ilist 1)", structure},
     {"(eof-object)", eof_object},
 };
 
