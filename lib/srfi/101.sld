@@ -1,6 +1,7 @@
 ;; SRFI 101, random-access lists, under the names of the ordinary list procedures.
 (define-library (srfi 101)
-  (import (scheme rlist))
+  (import (only (scheme base) equal?) (scheme rlist))
+  (export equal?)
   (export (rename rquote quote) (rename rpair? pair?) (rename rcons cons) (rename rcar car)
           (rename rcdr cdr) (rename rcaar caar) (rename rcadr cadr) (rename rcdar cdar)
           (rename rcddr cddr) (rename rcaaar caaar) (rename rcaadr caadr) (rename rcadar cadar)
