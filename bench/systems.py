@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import shlex
 import subprocess
 from dataclasses import dataclass
@@ -45,6 +46,17 @@ def count_instructions(
     valgrind: Command = ["valgrind", "--tool=cachegrind", "--cache-sim=no"]
     output = execute([*valgrind, f"--cachegrind-out-file={counts}", *command], folder, stdin)
     return int(counts.read_text().rsplit("summary:", 1)[1]), output
+
+
+def measure(command: Command, folder: Path, counts_instructions: bool) -> tuple[bytes, float]:
+    """The output, and the milliseconds of processor time or the millions of instructions."""
+    if counts_instructions:
+        count, output = count_instructions(command, folder, folder)
+        return output, count / 1e6
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    output = execute(command, folder)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return output, 1000 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
 
 
 def comment_in(source: Path, label: str) -> str:

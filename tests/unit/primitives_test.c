@@ -21,6 +21,10 @@ static value byte_input(void) { return smelt_open_input_bytevector(read_text("#u
 static value error_object(void) { return smelt_make_error(read_text("\"message\""), NIL); }
 static value procedure(void) { return capture_continuation(); }
 
+static value structure(void) {
+  return structure_of_two(smelt_symbol("ipair"), make_fixnum(1), NIL);
+}
+
 static value closed_port(void) {
   value port = text_input();
   smelt_close_port(port);
@@ -38,6 +42,7 @@ static const struct {
     {"(let ((port (open-input-string \"\"))) (close-port port) port)", closed_port},
     {"(guard (raised (#t raised)) (error \"message\"))", error_object},
     {"(call/cc values)", procedure},
+    {"(ilist 1)", structure},
     {"(eof-object)", eof_object},
 };
 
@@ -80,12 +85,15 @@ static bool trusts_its_caller(const Primitive *primitive) {
 #include "primitives/control.def"
 #include "primitives/eval.def"
 #include "primitives/foreign.def"
+#include "primitives/formats.def"
 #include "primitives/posix.def"
+#include "primitives/regex.def"
 #undef PRIMITIVE
   };
   static const char *const prefixes[] = {
-      "%record",      "%box",       "%close-pair!", "%values-ref", "%expect-", "%check-defined",
-      "%hash-index-", "%hash-with", "%exit",        "%search-",    "%raw-",    "%pack"};
+      "%record",        "%box",         "%close-pair!",   "%values-ref", "%expect-",
+      "%check-defined", "%hash-index-", "%hash-with",     "%exit",       "%search-",
+      "%raw-",          "%bytes-",      "%structure-ref", "%pack"};
   for (size_t index = 0; index < sizeof prefixes / sizeof *prefixes; index++)
     if (strncmp(primitive->name, prefixes[index], strlen(prefixes[index])) == 0) return true;
   return is_in_trusting_file[primitive->id] && primitive->name[0] == '%';

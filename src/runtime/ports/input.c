@@ -12,7 +12,18 @@
 // What u8_mbtoucr returns for the beginning of a character.
 enum { INCOMPLETE = -2 };
 
-bool smelt_fill_port(Port *port) {
+static void discard_input(Port *port, size_t count) {
+  smelt_count_spent_lines(port, count);
+  size_t kept = port_used(port) + port_available(port) - count;
+  memmove(port->buffer, port->buffer + count, kept);
+  port->discarded += count;
+  port->next -= count;
+  smelt_set_port_end(port, port->buffer + kept);
+  smelt_trim_buffer(port);
+}
+
+// Reads once. With an encoding, that may give only a part of a character, and so add nothing.
+static bool read_more(Port *port) {
   if (port->descriptor == NO_DESCRIPTOR || port->is_at_end || port->has_failed) return false;
   size_t held = port_used(port) + port_available(port);
   size_t spent = port->keeps_from_mark ? port->mark - port->discarded : port_used(port);
@@ -20,11 +31,12 @@ bool smelt_fill_port(Port *port) {
   bool keeps_all = port->discarded == 0 && held <= port->capacity / 2;
   if (spent > 0 && !keeps_all) {
     held -= spent;
-    memmove(port->buffer, port->buffer + spent, held);
-    port->discarded += spent;
-    port->next -= spent;
-    smelt_set_port_end(port, port->buffer + held);
-    smelt_trim_buffer(port);
+    discard_input(port, spent);
+  }
+  if (port->converter) {
+    bool has_more = smelt_decode_input(port);
+    port->is_at_end = !has_more && !port->has_failed;
+    return has_more;
   }
   if (held == port->capacity && !smelt_grow_buffer(port, DESCRIPTOR_BUFFER_BYTES)) return false;
   size_t room = port->capacity - held;
@@ -33,6 +45,23 @@ bool smelt_fill_port(Port *port) {
   smelt_set_port_end(port, port->end + count);
   port->is_at_end = count == 0 && !port->has_failed;
   return count > 0;
+}
+
+bool smelt_fill_port(Port *port) {
+  for (size_t before = port_available(port); port_available(port) == before;)
+    if (!read_more(port)) return false;
+  return true;
+}
+
+value smelt_feed_port(value port, value string) {
+  Port *state = port_state(port);
+  state->counts_lines = true;
+  if (port_used(state) > state->capacity / 2) discard_input(state, port_used(state));
+  size_t length = smelt_utf8_length(string, 0, object_length(string));
+  size_t needed = port_used(state) + port_available(state) + length;
+  if (needed > state->capacity && !smelt_grow_buffer(state, needed)) return FAILED;
+  smelt_set_port_end(state, smelt_encode_utf8(string, 0, object_length(string), state->end));
+  return UNSPECIFIED;
 }
 
 int smelt_port_char_ahead(Port *port, size_t ahead, size_t *length) {
@@ -51,15 +80,27 @@ static bool is_at_start_of_file(const Port *port) {
   return port_offset(port) == 0 && port->descriptor != NO_DESCRIPTOR && !port->other_way.uses;
 }
 
-static void skip_byte_order_mark(Port *port) {
+static void take_byte_order_mark(Port *port) {
   size_t length;
-  if (is_at_start_of_file(port) && smelt_port_char_ahead(port, 0, &length) == BYTE_ORDER_MARK)
-    port->next += length;
+  if (smelt_port_char_ahead(port, 0, &length) == BYTE_ORDER_MARK) port->next += length;
+}
+
+static void skip_byte_order_mark(Port *port) {
+  if (is_at_start_of_file(port)) take_byte_order_mark(port);
 }
 
 Port *smelt_begin_reading_text(value object, const char *operation, int position) {
   Port *port = begin_port_use(object, READ_TEXT, operation, position);
   if (port) skip_byte_order_mark(port);
+  return port;
+}
+
+Port *smelt_begin_parsing(value object, const char *operation) {
+  Port *port = begin_port_use(object, READ_TEXT, operation, 1);
+  if (!port) return NULL;
+  if (port->form == TEXT_WIDE) smelt_encode_port(port);
+  // A string or a bytevector may hold the whole of a file, with its mark.
+  if (port_offset(port) == 0) take_byte_order_mark(port);
   return port;
 }
 
@@ -81,7 +122,7 @@ value smelt_fail_ill_formed(Port *port, size_t fault, size_t length) {
   // This text will be read again, so the count for the next error must go on from before it.
   smelt_find_place(port, port_offset(port));
   TextPlace start = port->last_error;
-  smelt_fail_in_input(port, fault, "the text is not valid UTF-8");
+  smelt_fail_in_input(port, fault, smelt_ill_formed_message(port));
   port->last_error = start;
   // What is kept moves up, so that later offsets stay right.
   size_t kept = keep_well_formed(port->next, length), dropped = length - kept;
@@ -160,7 +201,7 @@ static value is_ready(value object, PortUse use, const char *operation) {
   if (!port) return FAILED;
   while (port->descriptor != NO_DESCRIPTOR && !port->is_at_end && !holds_whole_item(port, use)) {
     if (!smelt_descriptor_has_input(port)) return FALSE;
-    if (!smelt_fill_port(port)) break;
+    if (!read_more(port)) break;
   }
   return end_port_use(port, TRUE);
 }

@@ -144,6 +144,7 @@ value smelt_search_for_string(value string, value start, value end, value patter
 value smelt_string_upcase(value string);
 value smelt_string_downcase(value string);
 value smelt_string_foldcase(value string);
+value smelt_string_titlecase(value string);
 
 // Order: negative, zero or positive, by code point. The second folds case first.
 
@@ -177,6 +178,9 @@ value smelt_decode_utf8(const uint8_t *bytes, size_t length);
 // fails.
 typedef int CharacterDecoder(uint32_t *code, const uint8_t *bytes, size_t length);
 value smelt_decode_with(CharacterDecoder *decode, const uint8_t *bytes, size_t length);
+
+// How many characters start in these bytes.
+size_t smelt_count_utf8_characters(const uint8_t *bytes, size_t length);
 
 // The caller frees the result, which is also followed by a NUL. `length` may be NULL.
 char *smelt_string_to_c(value string, size_t *length);
