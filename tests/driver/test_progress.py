@@ -76,7 +76,8 @@ class Progress(Workspace):
         self.assertNotIn("(0 s)", self.output)
 
     def test_explain(self) -> None:
-        script = 'case "$*" in */hot*.c*) read line <gate;; esac; exec cc "$@"'
+        # Each unit that passes the gate opens it for the next.
+        script = 'case "$*" in */hot*.c*) read line <gate; echo >gate;; esac; exec cc "$@"'
         compiler = f"sh {self.write('slow', script)}"
         self.launch("explain", str(ROOT / "bench/loop-nest.scm"), CC=compiler)
         self.await_progress("compiling C")
