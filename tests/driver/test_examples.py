@@ -22,6 +22,14 @@ class Examples(Workspace):
         outcome = self.smelt("run", f"{ROOT}/examples/shapes/main.scm")
         self.assert_prints(outcome, "The triangle's area is 15/2\n")
 
+    def test_log_analyser_reports_bad_lines_and_counts_the_rest(self) -> None:
+        line = '192.0.2.1 - - [{}/Feb/2024:10:00:00 +0000] "GET =1+1 HTTP/1.1" 404 5\r\n'
+        self.write("log", "\ufeff" + line.format(29) + "\r\ntorn\r\n" + line.format(30))
+        outcome = self.smelt("run", f"{ROOT}/examples/log-analyser.scm", "--prefix", "=1+", "log")
+        self.assertEqual(outcome.stdout.splitlines()[1:], ["2024-02-29,\"'=1+1\",1,1,5"])
+        self.assertEqual(re.findall(r"log:(\d+): error", outcome.stderr), ["3", "4"])
+        self.assertEqual(outcome.status, 1)
+
     def test_benchmarks_pass_the_verifier(self) -> None:
         sources = [*ROOT.glob("bench/*.scm"), *ROOT.glob("bench/library/*.scm")]
         self.assertTrue(sources)
