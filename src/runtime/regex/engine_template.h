@@ -94,6 +94,25 @@ static value adopt(pcre2_code *code) {
   return pattern;
 }
 
+// Whether the text has an option group, such as (?i) or (?mi:, with the letter for either case.
+static bool may_ignore_case(value text) {
+  bool is_in_options = false;
+  for (size_t index = 1; index < object_length(text); index++) {
+    uint32_t code = string_code_at(text, index);
+    if (is_in_options && code == 'i') return true;
+    is_in_options = code == '?' ? string_code_at(text, index - 1) == '('
+                                : is_in_options && code >= 'A' && code <= 'z';
+  }
+  return false;
+}
+
+// Without UTF, the JIT of PCRE2 10.42 knows only ASCII's cases when it compares a back reference.
+static bool suits_jit(const pcre2_code *code, value text) {
+  uint32_t last_reference = 0;
+  pcre2_pattern_info(code, PCRE2_INFO_BACKREFMAX, &last_reference);
+  return ENCODING_OPTION == PCRE2_UTF || last_reference == 0 || !may_ignore_case(text);
+}
+
 static value compile(value text, bool is_whole) {
   size_t length = object_length(text);
   PCRE2_UCHAR *units = calloc(length + 1, sizeof *units);
@@ -113,8 +132,8 @@ static value compile(value text, bool is_whole) {
   pcre2_code *code = pcre2_compile(units, length, options, &error, &place, NULL);
   free(units);
   if (!code) return rejection(error, place);
-  // If this fails, `pcre2_match` interprets the pattern.
-  pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
+  // Without this, or if it fails, `pcre2_match` interprets the pattern.
+  if (suits_jit(code, text)) pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
   return adopt(code);
 }
 

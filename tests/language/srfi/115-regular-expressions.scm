@@ -74,3 +74,8 @@
 (show-error (regexp-matches '(: (+ (+ "a")) (~ "a") "b") (string-append (make-string 50 #\a) "b")))
 ; expect: regexp-matches: too much backtracking (match limit exceeded) in (: (+ (+ "a")) (~ "a") "b")
 (show (regexp-matches? '(* (or "a" "bc")) (make-string 1000000 #\a))) ; expect: (#t)
+
+;; A back reference knows the cases of Latin-1, in either form of string.
+(show (regexp-matches? '(w/nocase ($ any) (backref 1)) "éÉ") (regexp-matches? '(: ($ any) (backref 1)) "éÉ")
+      (regexp-matches? (string->regexp "(?^mi)(.)\\1") "Éé") (regexp-matches? (string->regexp "(?i)(.)\\1.") "éÉλ"))
+; expect: (#t #f #t #t)
