@@ -6,20 +6,24 @@
   (export string->date iso-8601->date)
   (begin
     ;; The text, how much of it has been read, and the fields so far. `half` is 0 after AM, 12 after
-    ;; PM, and #t if an hour of twelve waits for one of those.
+    ;; PM, and #t if an hour of twelve waits for one of those. `instant` is a count of seconds since
+    ;; 1970, whose fields depend on a zone that may come later in the text.
     (define-record-type reading
-      (make-reading operation text index year month day hour minute second nanosecond zone half) #f
+      (make-reading operation text index year month day hour minute second nanosecond zone half
+                    instant)
+      #f
       (operation reading-operation)
       (text reading-text)
       (index reading-index set-index!)
       (year year-of set-year!) (month month-of set-month!) (day day-of set-day!)
       (hour hour-of set-hour!) (minute minute-of set-minute!) (second second-of set-second!)
-      (nanosecond nanosecond-of set-nanosecond!) (zone zone-of set-zone!) (half half-of set-half!))
+      (nanosecond nanosecond-of set-nanosecond!) (zone zone-of set-zone!) (half half-of set-half!)
+      (instant instant-of set-instant!))
 
     (define (start-reading operation text zone-position zone)
       (check-argument operation 1 string? "a string" text)
       (check-zone operation zone-position zone)
-      (make-reading operation text 0 #f #f #f 0 0 0 0 zone #f))
+      (make-reading operation text 0 #f #f #f 0 0 0 0 zone #f #f))
 
     (define (fail reading . parts)
       (error (apply string-append (symbol->string (reading-operation reading)) ": " parts)
@@ -31,6 +35,11 @@
 
     (define (finish reading)
       (when (peek reading) (fail-expecting reading "the end of the text"))
+      (if (instant-of reading)
+          (second->date (instant-of reading) (nanosecond-of reading) (zone-of reading) #f)
+          (date-from-fields reading)))
+
+    (define (date-from-fields reading)
       (let ((year (year-of reading))
             (month (or (month-of reading) (and (not (day-of reading)) 1)))
             (day (or (day-of reading) 1))
@@ -165,19 +174,24 @@
         (+ earliest (floor-remainder (- last-digits earliest) 100))))
 
     (define (take-seconds-since-1970! reading)
-      (let* ((sign (or (take-sign reading) 1))
-             (date (second->date (* sign (take-number reading "a number of seconds" 1 18 #f #f))
-                                 0 (zone-of reading) #f)))
-        (set-day-number! reading (day-number (date-year date) (date-month date) (date-day date)))
-        (set-hour! reading (date-hour date))
-        (set-minute! reading (date-minute date))
-        (set-second! reading (date-second date))
-        (set-zone! reading (date-zone-offset date))))
+      (let ((sign (or (take-sign reading) 1)))
+        (set-instant! reading (* sign (take-number reading "a number of seconds" 1 18 #f #f)))))
+
+    ;; A hyphen just after a word or a number only sets the year apart, as in May-2024.
+    (define (take-year! reading crowded?)
+      (let* ((index (reading-index reading))
+             (before (and (> index 0) (peek-at reading (- index 1))))
+             (sign (and (digit? (peek-at reading (+ index 1)))
+                        (not (and before (or (digit? before) (char-alphabetic? before))))
+                        (take-sign reading))))
+        (skip-to reading digit?)
+        (set-year! reading
+                   (* (or sign 1) (take-number reading "a year" 1 (if crowded? 4 18) #f #f)))))
 
     ;; Returns #f if there is no such directive. With `crowded?`, another follows at once.
     (define (take-directive reading directive crowded?)
       (case directive
-        ((#\d #\H #\I #\m #\M #\S #\Y #\f) (skip-to reading digit?))
+        ((#\d #\H #\I #\m #\M #\S #\f) (skip-to reading digit?))
         ((#\e #\k #\l) (take? reading #\space))
         (else #f))
       (case directive
@@ -202,7 +216,7 @@
         ((#\s) (take-seconds-since-1970! reading))
         ((#\S) (take-second! reading 1))
         ((#\y) (set-year! reading (nearest-year (take-number reading "two digits" 2 2 #f #f))))
-        ((#\Y) (set-year! reading (take-number reading "a year" 1 (if crowded? 4 18) #f #f)))
+        ((#\Y) (take-year! reading crowded?))
         ((#\z #\Z) (set-zone! reading (take-offset reading)))
         ((#\1) (take-iso-year! reading) (take-template reading "-~m-~d"))
         (else (cond ((longer-template directive) => (lambda (text) (take-template reading text)))

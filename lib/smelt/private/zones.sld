@@ -3,7 +3,7 @@
 (define-library (smelt private zones)
   (import (scheme base) (scheme file) (scheme process-context) (srfi 111)
           (only (srfi 4) make-s64vector s64vector s64vector-ref) (smelt private system)
-          (only (smelt primitives) %fail-argument))
+          (only (srfi 170) real-path) (only (smelt primitives) %fail-argument))
   (export seconds-per-day check-zone offset-at offset-on-clock)
   (begin
     (define seconds-per-day 86400)
@@ -37,16 +37,19 @@
     (define days-kept 1024)
     (define named-zones (box '()))
 
-    ;; The C library would take any other name for UTC.
+    (define (database-folder)
+      (let ((folder (get-environment-variable "TZDIR")))
+        (if (member folder '(#f "")) "/usr/share/zoneinfo" folder)))
+
+    ;; The C library would take any other name for UTC, and a relative path too.
     (define (zone-file name)
-      (let ((path (string-append (or (get-environment-variable "TZDIR") "/usr/share/zoneinfo")
-                                 "/" name)))
+      (let ((path (string-append (database-folder) "/" name)))
         (and (not (memv #\. (string->list name)))
              (guard (problem ((file-error? problem) #f))
                (equal? (call-with-port (open-binary-input-file path)
                                        (lambda (port) (read-bytevector 4 port)))
                        (string->utf8 "TZif")))
-             path)))
+             (real-path path))))
 
     (define (find-named-zone name)
       (cond ((assoc name (unbox named-zones)) => cdr)

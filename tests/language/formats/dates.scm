@@ -65,6 +65,10 @@
             (string->date "86400.25" "~s.~N" "UTC"))
 ; expect: ("2000-10-10T13:55:36-07:00" "2024-02-29T00:00:00Z" "2024-05-03T00:05:00-04:00" "1970-01-02T00:00:00.25Z")
 (show-error (date->string sample "~q")) ; expect: date->string: ~q is not a directive, in "~q"
+;; The zone that follows a count of seconds does not move the instant, and a year keeps its sign.
+(show-dates (string->date "1700000000 +0100" "~s ~z") (string->date "-0044-03-15" "~Y-~m-~d" 0)
+            (string->date "May -0044" "~b ~Y" 0) (string->date "May-2024" "~b~Y" 0))
+; expect: ("2023-11-14T23:13:20+01:00" "-0044-03-15T00:00:00Z" "-0044-05-01T00:00:00Z" "2024-05-01T00:00:00Z")
 (show-error (string->date "2024-13-01" "~Y-~m-~d"))
 ; expect: string->date: expected a month from 1 to 12 at index 5 of "2024-13-01"
 (show-error (string->date "2023-02-29" "~1")) ; expect: string->date: the month has no such day, in "2023-02-29"
