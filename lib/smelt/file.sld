@@ -59,19 +59,22 @@
             (%make-provisional! holder)
             (let ((port (port-on (open-descriptor operation temporary writes-bytes open/nofollow 0)
                                  name)))
+              ;; Coming back in is no error yet, since `guard` does so to pass on what it declines.
               (dynamic-wind
-               (lambda ()
-                 (unless (output-port-open? holder)
-                   (error "call-with-replacement-file: it cannot be re-entered, for" name)))
+               (lambda () #f)
                (lambda ()
                  (when status (copy-rights! status descriptor))
                  (let-values ((results (procedure port)))
+                   (unless (output-port-open? holder)
+                     (error "call-with-replacement-file: an escape has discarded the new text of"
+                            name))
                    (close-port port)
                    (save-to-disk! descriptor name)
                    (rename-file temporary path)
                    (apply values results)))
                (lambda ()
-                 (when (file-exists? temporary) (delete-file temporary))
+                 (when (and (output-port-open? holder) (file-exists? temporary))
+                   (delete-file temporary))
                  (close-port holder)
                  (close-port port))))))))
 

@@ -47,6 +47,19 @@ class Replacement(Workspace):
             self.assertEqual(outcome.status, status)
             self.assert_holds("old")
 
+    def test_a_guard_that_declines_passes_the_same_object_on(self) -> None:
+        program = """(import (scheme base) (smelt file))
+            (with-exception-handler
+              (lambda (problem) (if (string? problem) (write-string problem) (raise problem)))
+              (lambda ()
+                (guard (problem ((number? problem) 1))
+                  (call-with-replacement-file "data/file"
+                    (lambda (port) (raise-continuable "first"))))))"""
+        outcome = self.smelt("-e", program)
+        self.assertEqual((outcome.stdout, outcome.status), ("first", 70))
+        self.assertIn("an escape has discarded the new text", outcome.stderr)
+        self.assert_holds("old")
+
     def test_refuses_what_is_no_file(self) -> None:
         for name, message in ("data", "not a regular file"), ("no/file", 'directory: "no/file"'):
             self.assert_fails(self.smelt("-e", REPLACE.format(name=name, body="1")), 70, message)
