@@ -30,6 +30,10 @@ class Examples(Workspace):
         self.assertEqual(re.findall(r"log:(\d+): error", outcome.stderr), ["3", "4"])
         self.assertEqual(outcome.status, 1)
 
+    def test_log_analyser_shows_only_the_defaults_that_can_be_seen(self) -> None:
+        outcome = self.smelt(f"{ROOT}/examples/log-analyser.scm", "--help")
+        self.assertEqual(re.findall(r"default: (.*)\)", outcome.stdout), ["csv", "UTC"])
+
     def test_benchmarks_pass_the_verifier(self) -> None:
         sources = [*ROOT.glob("bench/*.scm"), *ROOT.glob("bench/library/*.scm")]
         self.assertTrue(sources)

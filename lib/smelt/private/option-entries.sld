@@ -83,6 +83,7 @@
                       (list (and (pair? (entry-type entry)) (choices entry))
                             (and (not (eq? (entry-kind entry) 'flag))
                                  (or (number? default) (symbol? default) (string? default))
+                                 (not (equal? default ""))
                                  (string-append "default: " (displayed default)))
                             (and (entry-repeated? entry) (not (operand? entry))
                                  "may be repeated")))))
