@@ -3,7 +3,8 @@
   (import (scheme base) (smelt private checks) (smelt private keywords)
           (only (srfi 1) every find) (only (srfi 13) string-trim-both)
           (smelt private csv-cells) (smelt private csv-header)
-          (only (smelt primitives) %find-csv-separator %read-csv-row %reject-csv-row))
+          (only (smelt primitives) %check-encodable %find-csv-separator %read-csv-row
+                %read-csv-separator-line %reject-csv-row))
   (export csv-generator csv-read csv-accumulator csv-write)
   (begin
     (define (separator-option operation options default)
@@ -37,24 +38,31 @@
             (pad? (boolean-option operation options 'pad #f))
             (trim? (boolean-option operation options 'trim #f))
             (keep-empty-rows? (boolean-option operation options 'keep-empty-rows #f))
-            (started? #f)
+            (stage 'top)
             (separator #f)
             (names #f))
-        (define (find-separator!) (set! separator (%find-csv-separator port chosen)))
-        (define (start!)
+        (define (read-top!)
           (do () ((zero? skip))
             (set! skip (if (eof-object? (read-line port)) 0 (- skip 1))))
+          (let ((named (%read-csv-separator-line port)))
+            (set! chosen (or chosen named)))
+          (set! stage 'first-row))
+        (define (find-separator!) (set! separator (or chosen (%find-csv-separator port))))
+        (define (start!)
+          (when (eq? stage 'top) (read-top!))
+          ;; If the header has an error, going on would take a row of data for it.
+          (when (eq? header #t) (set! stage 'no-header))
           (if header
               (set! names (read-header port header
                                        (lambda ()
                                          (find-separator!)
                                          (%read-csv-row port (or separator #\,) #f))))
               (find-separator!))
-          (set! started? #t))
+          (set! stage 'rows))
         ;; No row so far has had a separator. They may have been a title, or the file may have one
         ;; column, in which a semicolon is only text.
         (define (read-narrow-row)
-          (let* ((shown (%find-csv-separator port #f))
+          (let* ((shown (%find-csv-separator port))
                  (row (%read-csv-row port (or shown #\,) keep-empty-rows?)))
             (cond ((eqv? shown #\,) (set! separator shown))
                   ((and shown (pair? row) (pair? (cdr row)))
@@ -62,13 +70,17 @@
                                           "this row has a semicolon or a tab, and those above have "
                                           "one cell; give the option separator or skip"))))
             row))
-        (lambda ()
-          (unless started? (start!))
+        (define (read-row)
           (let* ((row (if separator
                           (%read-csv-row port separator keep-empty-rows?)
                           (read-narrow-row)))
                  (row (if (and trim? (pair? row)) (map string-trim-both row) row)))
-            (if (and names (pair? row)) (name-cells port names row pad?) row)))))
+            (if (and names (pair? row)) (name-cells port names row pad?) row)))
+        (lambda ()
+          (case stage
+            ((rows) (read-row))
+            ((no-header) (eof-object))
+            (else (start!) (read-row))))))
 
     (define (open-rows operation arguments)
       (with-port operation 1 arguments current-input-port input-port? "an input port"
@@ -107,6 +119,7 @@
             (protect? (boolean-option operation options 'protect-formulas #t))
             (started? #f))
         (define (put texts)
+          (for-each (lambda (text) (%check-encodable text port 'csv-write)) texts)
           (write-cells texts separator protect? port)
           (write-string line-end port))
         (define (start!)

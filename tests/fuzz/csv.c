@@ -22,7 +22,8 @@ static void check_round_trip(value row, value separator) {
 
 void try_input(const char *text, size_t length) {
   value port = smelt_open_input_bytevector(smelt_bytevector_from((const uint8_t *)text, length));
-  value separator = smelt_find_csv_separator(port, FALSE);
+  value separator = smelt_read_csv_separator_line(port);
+  if (separator == FALSE) separator = smelt_find_csv_separator(port);
   if (!is_char(separator)) separator = make_char(',');
   for (size_t left = length + 1;; left--) {
     value row = smelt_read_csv_row(port, separator, make_boolean(length % 2));

@@ -8,9 +8,12 @@
 // spaces. After an error in a row, the next call goes on from the line after the fault.
 value smelt_read_csv_row(value port, value separator, value keeps_empty_rows);
 
-// The separator that the next row shows, or #f if it shows none. `chosen` is the result instead,
-// unless it is #f. A first line such as `sep=;` is consumed, and nothing else.
-value smelt_find_csv_separator(value port, value chosen);
+// If the next line is like Excel's `sep=;`, this consumes it and gives the separator. Otherwise #f.
+value smelt_read_csv_separator_line(value port);
+
+// The separator that the next row shows, or #f if it shows none. It consumes nothing, unless the
+// row shows several, which is an error in that row.
+value smelt_find_csv_separator(value port);
 
 // Raises a read error at the start of the row that has just been read.
 value smelt_reject_csv_row(value port, value problem);

@@ -18,6 +18,10 @@ enum { CONTROL_Z = 0x1A };
 
 INLINE bool ends_row(int byte) { return byte == '\n' || byte == '\r' || byte == NO_MORE_INPUT; }
 
+INLINE bool is_final_control_z(Port *port, size_t at) {
+  return port_byte_ahead(port, at) == CONTROL_Z && port_byte_ahead(port, at + 1) == NO_MORE_INPUT;
+}
+
 static size_t find_line_end(Port *port, size_t at) {
   while (!ends_row(port_byte_ahead(port, at))) at++;
   return at;
@@ -73,6 +77,7 @@ static bool find_quoted_cell(Port *port, size_t quote, int8_t separator, Cell *c
     cell->has_doubled_quotes = true;
   }
   cell->next = skip_padding(port, cell->end + 1, separator);
+  cell->next += is_final_control_z(port, cell->next);
   int byte = port_byte_ahead(port, cell->next);
   if (byte == separator || ends_row(byte)) return true;
   fail(port, quote, quote,
@@ -86,7 +91,12 @@ INLINE bool find_cell(Port *port, size_t start, int8_t separator, Cell *cell) {
   size_t first = skip_padding(port, start, separator);
   if (port_byte_ahead(port, first) == '"') return find_quoted_cell(port, first, separator, cell);
   cell->end = cell->next = scan(port, first, separator, cell);
-  if (LIKELY(port_byte_ahead(port, cell->end) != 0)) return true;
+  int byte = port_byte_ahead(port, cell->end);
+  if (LIKELY(byte > 0)) return true;
+  if (byte == NO_MORE_INPUT) {
+    cell->end -= cell->end > start && is_final_control_z(port, cell->end - 1);
+    return true;
+  }
   fail(port, cell->end, cell->end,
        "the text has a zero byte, as UTF-16 or a spreadsheet's own format does; save it as CSV in "
        "UTF-8");
@@ -150,16 +160,13 @@ value smelt_read_csv_row(value port, value separator, value keeps_empty_rows) {
   if (!state) return FAILED;
   int8_t separator_byte = (int8_t)char_value(separator);
   for (;;) {
+    if (is_final_control_z(state, 0)) state->next++;
     int byte = port_byte_ahead(state, 0);
-    if (byte == CONTROL_Z && port_byte_ahead(state, 1) == NO_MORE_INPUT) {
-      state->next++;
-      continue;
-    }
     if (byte == NO_MORE_INPUT) return end_port_use(state, port_take_end_of_file(state));
     if (keeps_empty_rows != FALSE) break;
     size_t at = 0;
     while (byte == separator_byte || byte == ' ') byte = port_byte_ahead(state, ++at);
-    if (!ends_row(byte)) break;
+    if (!ends_row(byte) && !is_final_control_z(state, at)) break;
     at += port_line_end_ahead(state, at);
     state->next += at;
   }
@@ -180,12 +187,17 @@ static int take_separator_line(Port *port) {
   return separator;
 }
 
-value smelt_find_csv_separator(value port, value chosen) {
+value smelt_read_csv_separator_line(value port) {
   Port *state = begin_parsing(port, "csv-read");
   if (!state) return FAILED;
-  int found = take_separator_line(state);
-  if (chosen != FALSE || found)
-    return end_port_use(state, chosen != FALSE ? chosen : make_char((uint32_t)found));
+  int named = take_separator_line(state);
+  return end_port_use(state, named ? make_char((uint32_t)named) : FALSE);
+}
+
+value smelt_find_csv_separator(value port) {
+  Port *state = begin_parsing(port, "csv-read");
+  if (!state) return FAILED;
+  int found = 0;
   bool is_quoted = false, may_open = true, is_blank = true;
   for (size_t at = 0;; at++) {
     int byte = port_byte_ahead(state, at);
@@ -196,12 +208,10 @@ value smelt_find_csv_separator(value port, value chosen) {
       may_open |= is_quoted;
       is_quoted = !is_quoted && may_open;
     } else if (!is_quoted && (byte == ',' || byte == ';' || byte == '\t')) {
-      if (found && found != byte) {
-        if (state->has_failed) return FAILED;
-        return smelt_fail_in_input(state, port_offset(state) + at,
-                                   "this row has more than one of comma, semicolon and tab; "
-                                   "choose one with the option separator");
-      }
+      if (found && found != byte)
+        return fail(state, at, at,
+                    "this row has more than one of comma, semicolon and tab; choose one with the "
+                    "option separator");
       found = byte;
       may_open = true;
     } else if (!is_quoted && byte != ' ' && !is_blank) {

@@ -1,4 +1,5 @@
-// Scheme data to JSON text. The data is walked twice, first to check it and then to write it.
+// Scheme data to JSON text. The data is walked twice, first to check it and then to write it. If
+// the port has an encoding, a trial between those checks that it has all the characters.
 #include "runtime/formats/json.h"
 
 #include "runtime/control/failure.h"
@@ -40,13 +41,21 @@ static bool check_atom(value object, value null) {
 enum { CHUNK_BYTES = 4096, PIECE_BYTES = 256, ESCAPE_BYTES_MAX = 6 };
 typedef struct {
   Port *port;
+  bool is_trial;
   uint8_t bytes[CHUNK_BYTES];
 } Chunk;
+
+static void put_bytes(const Chunk *chunk, const void *bytes, size_t length) {
+  if (chunk->is_trial)
+    smelt_check_encodable_bytes(chunk->port, bytes, length);
+  else
+    smelt_put_bytes(chunk->port, bytes, length);
+}
 
 // The functions that write take the end of the text in the chunk, and return the new end.
 
 static uint8_t *empty_chunk(Chunk *chunk, const uint8_t *end) {
-  smelt_put_bytes(chunk->port, chunk->bytes, (size_t)(end - chunk->bytes));
+  put_bytes(chunk, chunk->bytes, (size_t)(end - chunk->bytes));
   return chunk->bytes;
 }
 
@@ -131,7 +140,7 @@ static uint8_t *put_bignum(Chunk *chunk, uint8_t *end, value number) {
   end = empty_chunk(chunk, end);
   char *digits = smelt_number_to_c(number, 10);
   if (digits)
-    smelt_put_bytes(chunk->port, digits, strlen(digits));
+    put_bytes(chunk, digits, strlen(digits));
   else
     smelt_fail_for_room(chunk->port);
   free(digits);
@@ -206,7 +215,10 @@ value smelt_write_json(value object, value port) {
   Chunk chunk;
   chunk.port =
       walk(object, NULL, &stack) ? begin_port_use(port, WRITE_TEXT, "json-write", 2) : NULL;
-  if (chunk.port) walk(object, &chunk, &stack);
+  for (int walks = !chunk.port ? 0 : chunk.port->converter ? 2 : 1; walks > 0; walks--) {
+    chunk.is_trial = walks == 2;
+    walk(object, &chunk, &stack);
+  }
   smelt_free_stack(&stack);
   return chunk.port ? end_port_use(chunk.port, UNSPECIFIED) : FAILED;
 }

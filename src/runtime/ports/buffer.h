@@ -197,6 +197,8 @@ const char *smelt_ill_formed_message(const Port *port);
 // Returns false at the end of the file, or on failure.
 bool smelt_decode_input(Port *port);
 void smelt_put_encoded_bytes(Port *port, const char *bytes, size_t length);
+// Fails the operation if writing the bytes would, but writes nothing. The port has an encoding.
+void smelt_check_encodable_bytes(Port *port, const char *bytes, size_t length);
 // If the port has an encoding, this writes what that needs at the end of the text.
 void smelt_finish_encoding(Port *port);
 void smelt_free_converter(Port *port);

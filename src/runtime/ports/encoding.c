@@ -1,6 +1,7 @@
 // Ports in an encoding other than UTF-8, through `iconv`. Input is decoded on its way into the
 // buffer, so readers see only UTF-8. Output is encoded on its way into the buffer too, so a
 // character that the encoding lacks is refused by the call that writes it.
+#define _GNU_SOURCE // for memmem
 #include "runtime/ports/buffer.h"
 
 #include "runtime/control/failure.h"
@@ -24,7 +25,9 @@ enum { ILL_FORMED_MARK = 0xFF, REPLACEMENT_CHARACTER = 0xFFFD };
 
 typedef struct Converter {
   iconv_t state;
-  bool replaces;
+  iconv_t trial; // for testing output without changing `state`, if `has_trial`
+  bool replaces, has_trial;
+  bool has_text; // some has been written, and has yet to be finished
   char name[NAME_BYTES];
   char ill_formed_message[MESSAGE_BYTES];
   size_t unit_bytes; // how far to go on after ill-formed input
@@ -119,34 +122,86 @@ bool smelt_decode_input(Port *port) {
 
 // Output.
 
-// Returns where it has stopped: at the end, or at a character that the encoding lacks.
-static const char *put_while_encodable(Port *port, const char *next, const char *end) {
-  for (int stop = E2BIG; stop == E2BIG;) {
-    char bytes[CHUNK], *bytes_end = bytes;
-    stop = convert(port->converter->state, &next, end, &bytes_end, bytes + sizeof bytes);
-    smelt_put_raw_bytes(port, bytes, (size_t)(bytes_end - bytes));
+// Returns where it has stopped: at the end, or at a character that the encoding lacks. With no
+// port, the result of the conversion is dropped.
+static const char *put_while_encodable(iconv_t state, Port *port, const char *next,
+                                       const char *end) {
+  // The C library drops one of Unicode's tag characters that the encoding lacks, and does not say
+  // so. Each character of their block is therefore converted alone, to see that something comes
+  // out.
+  static const char tag_start[] = "\xF3\xA0";
+  for (int stop = 0; stop == 0 && next < end;) {
+    const char *tag = memmem(next, (size_t)(end - next), tag_start, strlen(tag_start));
+    bool is_tag = tag == next;
+    const char *piece_end = is_tag ? tag + UTF8_BYTES_MAX : tag ? tag : end;
+    do {
+      char bytes[CHUNK], *bytes_end = bytes;
+      stop = convert(state, &next, piece_end, &bytes_end, bytes + sizeof bytes);
+      if (is_tag && bytes_end == bytes) return tag;
+      if (port) smelt_put_raw_bytes(port, bytes, (size_t)(bytes_end - bytes));
+    } while (stop == E2BIG);
   }
   return next;
 }
 
+static COLD void fail_for_character(Port *port, const char *next, const char *end) {
+  ucs4_t code;
+  u8_mbtouc(&code, (const uint8_t *)next, (size_t)(end - next));
+  smelt_fail(cons(make_char(code), NIL), "%s: %s has no character", port->operation,
+             port->converter->name);
+  port->has_failed = true;
+}
+
 void smelt_put_encoded_bytes(Port *port, const char *bytes, size_t length) {
+  Converter *converter = port->converter;
   for (const char *next = bytes, *end = bytes + length; !port->has_failed;) {
-    next = put_while_encodable(port, next, end);
+    const char *start = next, *mark = "?";
+    next = put_while_encodable(converter->state, port, next, end);
+    converter->has_text |= next > start;
     if (next == end || port->has_failed) return;
-    ucs4_t code;
-    next += u8_mbtouc(&code, (const uint8_t *)next, (size_t)(end - next));
-    const char *mark = "?";
-    if (port->converter->replaces && put_while_encodable(port, mark, mark + 1) != mark) continue;
-    smelt_fail(cons(make_char(code), NIL), "%s: %s has no character", port->operation,
-               port->converter->name);
-    port->has_failed = true;
+    if (converter->replaces &&
+        put_while_encodable(converter->state, port, mark, mark + 1) != mark) {
+      converter->has_text = true;
+      next += u8_mblen((const uint8_t *)next, (size_t)(end - next));
+      continue;
+    }
+    fail_for_character(port, next, end);
     // The text before it stays, since it may have changed the state of the encoding.
     port->mark = port_offset(port);
   }
 }
 
+void smelt_check_encodable_bytes(Port *port, const char *bytes, size_t length) {
+  Converter *converter = port->converter;
+  if (converter->replaces || port->has_failed) return;
+  if (!converter->has_trial) {
+    converter->trial = iconv_open(converter->name, "UTF-8");
+    converter->has_trial = is_open(converter->trial);
+  }
+  if (!converter->has_trial) {
+    smelt_fail_for_room(port);
+    return;
+  }
+  const char *end = bytes + length, *next = put_while_encodable(converter->trial, NULL, bytes, end);
+  if (next < end) fail_for_character(port, next, end);
+}
+
+value smelt_check_encodable(value string, value port, value operation) {
+  if (!port_state(port)->converter) return UNSPECIFIED;
+  Port *state = begin_port_use(port, WRITE_TEXT, smelt_symbol_name(operation).bytes, 2);
+  if (!state) return FAILED;
+  size_t length;
+  char *text = smelt_string_to_c(string, &length);
+  smelt_check_encodable_bytes(state, text, length);
+  free(text);
+  return end_port_use(state, UNSPECIFIED);
+}
+
 void smelt_finish_encoding(Port *port) {
-  if (port->form != TEXT_ENCODED || port_offset(port) == 0) return;
+  // An empty file is to stay empty. Otherwise even a port with no bytes yet may be holding a letter
+  // back, in case an accent follows.
+  if (port->form != TEXT_ENCODED || !port->converter->has_text) return;
+  port->converter->has_text = false;
   char bytes[32], *end = bytes;
   convert(port->converter->state, NULL, NULL, &end, bytes + sizeof bytes);
   if (port->descriptor != NO_DESCRIPTOR && port_available(port) < sizeof bytes)
@@ -160,6 +215,7 @@ void smelt_finish_encoding(Port *port) {
 
 void smelt_free_converter(Port *port) {
   iconv_close(port->converter->state);
+  if (port->converter->has_trial) iconv_close(port->converter->trial);
   smelt_forget_external_bytes(ICONV_BYTES + port->converter->capacity);
   free(port->converter);
   port->converter = NULL;

@@ -143,6 +143,8 @@ value smelt_settle_files(void);
 // Encodings (encoding.c). The encoding is a string, and the operation is a symbol for errors.
 
 value smelt_set_port_encoding(value port, value encoding, value replaces, value operation);
+// Fails if the output port has an encoding that would refuse the string. It writes nothing.
+value smelt_check_encodable(value string, value port, value operation);
 
 // Positions (position.c).
 

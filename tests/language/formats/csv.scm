@@ -1,4 +1,4 @@
-(import (scheme base) (scheme file) (scheme write) (smelt csv))
+(import (scheme base) (scheme file) (scheme write) (smelt csv) (smelt encoding))
 (include "../syntax/support/show.scm" "support/random.scm")
 
 (define (parse text . options) (apply csv-read (open-input-string text) options))
@@ -28,6 +28,12 @@
 (show (map (reads-clean? '(age name))
            '("People, by age\n\nname;age\nAda;36\nLin;-5" "People,\nname,age\nAda,36\nLin,-5")))
 ; expect: ((#t #t))
+(show (map (reads-clean? '(age name))
+           '("sep=|\nPeople\nname|age\nAda|36\nLin|-5" "name,age\nAda,36\nLin,-5\x1A;"
+             "name,age\nAda,36\nLin,\"-5\"\x1A;" "name,age\nAda,36\nLin,-5\n,\x1A;")))
+; expect: ((#t #t #t #t))
+;; Only the first line can name the separator, and only the last byte can be the mark of the end.
+(show (parse "word\nsep=x\n\x1A;\nlast")) ; expect: ((("word") ("sep=x") ("\x1a;") ("last")))
 
 ;;; Errors. Reading goes on after each.
 
@@ -48,11 +54,14 @@
 ; expect: csv-read: the text is not valid UTF-8; save it as CSV in UTF-8, or open it with its encoding, at line 1, column 2 of bytevector
 ; expect: csv-read: the text has a zero byte, as UTF-16 or a spreadsheet's own format does; save it as CSV in UTF-8, at line 2, column 2 of bytevector
 ; expect: (c)
-(show-error (parse "1,5;2,5"))
+(show-rows (open-input-string "1,5;2,5\nx\na,b;c\ny"))
 ; expect: csv-read: this row has more than one of comma, semicolon and tab; choose one with the option separator, at line 1, column 4 of string
+; expect: (x)
+; expect: csv-read: this row has more than one of comma, semicolon and tab; choose one with the option separator, at line 3, column 4 of string
+; expect: (y)
 (show-error (parse "Title\na;b"))
 ; expect: csv-read: this row has a semicolon or a tab, and those above have one cell; give the option separator or skip, at line 2, column 1 of string
-(show-error (parse "a,a" 'header #t))
+(show-rows (open-input-string "a,a\n1,2\n3,4") 'header #t)
 ; expect: csv-read: the header has two columns named a, at line 1, column 1 of string
 (show-error (parse "x\na,b" 'header '(a c))) ; expect: csv-read: no row is the header, since the nearest lacks c
 (show-error (parse "" 'separator #\")) ; expect: csv-read: the option separator cannot be #\"
@@ -71,6 +80,12 @@
 (show-error (text-of '(((c . 1))) 'header '(a))) ; expect: csv-write: the header has no column left for (c . 1)
 (show-error (csv-write '(("nothing is written" ()))))
 ; expect: csv-write: a cell must be text, a number or a boolean, got ()
+(let ((port (open-output-bytevector)))
+  (set-port-encoding! port "LATIN1")
+  (show-error (csv-write '(("é") ("a" "b,λ")) port))
+  (show (get-output-bytevector port)))
+; expect: csv-write: LATIN1 has no character #\λ
+; expect: (#u8(233 13 10))
 
 ;;; What is written reads back the same, with no separator chosen if it is a usual one.
 

@@ -1,5 +1,6 @@
 ; stdin: café
-(import (scheme base) (scheme file) (scheme read) (scheme write) (smelt encoding) (smelt process) (srfi 192))
+(import (scheme base) (scheme file) (scheme read) (scheme write) (smelt encoding) (smelt process) (srfi 180)
+        (srfi 192))
 (include "../syntax/support/show.scm")
 
 (define (file-bytes name) (call-with-port (open-binary-input-file name) (lambda (port) (read-bytevector 999999 port))))
@@ -20,6 +21,21 @@
 (show-error (encode-string "" "ASCII//IGNORE")) ; expect: encode-string: the system has no encoding named "ASCII//IGNORE"
 (show-error (set-port-encoding! (open-input-string "") "ASCII"))
 ; expect: set-port-encoding!: the port holds characters, and not bytes: #<input-port string>
+
+;; A letter that waits for an accent is not lost, and nor is a tag character.
+(show (encode-string "か" "SHIFT_JISX0213") (encode-string "" "ISO-2022-KR")
+      (encode-string "a\xE0041;b" "LATIN1" 'replace) (encode-string "a\xE0041;" "UTF-16BE"))
+; expect: (#u8(130 169) #u8() #u8(97 63 98) #u8(0 97 219 64 220 65))
+(show-error (encode-string "\xE0041;" "LATIN1")) ; expect: write-string: LATIN1 has no character #\xe0041
+
+;; JSON is written whole or not at all.
+(let ((port (open-output-bytevector)))
+  (set-port-encoding! port "LATIN1")
+  (show-error (json-write (vector (expt 10 30) (make-string 9000 #\a) "λ") port))
+  (json-write "é" port)
+  (show (get-output-bytevector port)))
+; expect: json-write: LATIN1 has no character #\λ
+; expect: (#u8(34 233 34))
 
 ;; What the port has read ahead is decoded too.
 (show (read-string 2)) ; expect: ("ca")
