@@ -2,7 +2,7 @@
 (define-library (srfi 192)
   (import (scheme base) (only (srfi 143) fixnum?) (smelt private checks)
           (only (smelt primitives) port-has-port-position? port-has-set-port-position!?
-                %fail-argument %port-position %set-port-position!))
+                %fail-argument %port-handler %port-position %set-port-position!))
   (export port-has-port-position? port-position port-has-set-port-position!? set-port-position!
           make-i/o-invalid-position-error i/o-invalid-position-error?)
   (begin
@@ -14,7 +14,9 @@
       (check-argument 'set-port-position! 1
                       (lambda (port) (and (port? port) (port-has-set-port-position!? port)))
                       "an open port whose position can be set" port)
-      (unless (and (fixnum? position) (>= position 0) (%set-port-position! port position))
+      ;; The position of a custom port may be any object.
+      (unless (and (or (%port-handler port) (and (fixnum? position) (>= position 0)))
+                   (%set-port-position! port position))
         (error invalid-position position)))
 
     ;; The errors are ordinary ones, known by their message.

@@ -252,6 +252,7 @@ typedef struct Program {
   bool is_unit;   // it is only part of an open program, whose other parts may assign any field
   bool is_closed; // closure conversion has run
   bool has_assertions;
+  bool has_custom_ports; // it may make one, so each operation on a port looks for a handler
   // Kept by `sweep_program`. A function comes after those it refers to, but for cycles.
   Functions functions;
   ARRAY(Global *) globals;

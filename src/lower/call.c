@@ -2,6 +2,7 @@
 // parameters. So does a call of a small built-in procedure: (+ a b) is one operation in both
 // engines, with no help from the optimizer.
 #include "lower/lowering.h"
+#include "runtime/ports/custom.h"
 #include "runtime/text/symbol.h"
 
 enum { IN_PLACE_SIZE_MAX = 14, WAITS_MAX = 256 };
@@ -23,11 +24,40 @@ static Node *finish_call(Lowering *lowering, const Origin *origin, Nodes operand
   return result ? deliver(lowering, result, origin, destination) : NULL;
 }
 
+// Calls the port's handler if it has one, and otherwise runs the primitive.
+static Node *operate_on_port(Lowering *lowering, const Primitive *primitive, const Origin *origin,
+                             Nodes arguments, Destination destination) {
+  Program *program = lowering->program;
+  size_t position = 0;
+  while (primitive->arguments[position] != TYPE_PORT) position++;
+  Node *handler =
+      add_primitive(lowering, PRIMITIVE_port_handler, origin, NODES(arguments.items[position]));
+  Nodes operands =
+      copy_nodes(program, NODES(handler, constant_node(program, smelt_symbol(primitive->name))));
+  FOR_EACH (argument, arguments)
+    if (argument_index != position) PUSH(lowering->arena, operands, argument);
+  while (operands.count < 1 + HANDLER_ARGUMENTS)
+    PUSH(lowering->arena, operands, constant_node(program, FALSE));
+
+  Node *result = open_join(lowering, &destination);
+  Block *custom = add_block(lowering), *ordinary = add_block(lowering);
+  deliver(lowering, handler, origin, (Destination){TO_BRANCH, custom, ordinary});
+  lowering->at.block = custom;
+  finish_call(lowering, origin, operands, NULL, NULL, destination);
+  lowering->at.block = ordinary;
+  deliver(lowering, add_primitive(lowering, primitive->id, origin, arguments), origin, destination);
+  if (result) lowering->at.block = destination.target;
+  return result;
+}
+
 static Node *call_primitive(Lowering *lowering, const Primitive *primitive, const Origin *origin,
                             Nodes arguments, Destination destination) {
   if (primitive->flags & EVALUATES) lowering->program->is_open = true;
   if (primitive->flags & EVALUATES || primitive->id == PRIMITIVE_smelt_call_with_continuation)
     lowering->can_capture = true;
+  if (primitive->id == PRIMITIVE_smelt_make_custom_port) lowering->program->has_custom_ports = true;
+  if (lowering->program->has_custom_ports && is_port_operation(primitive))
+    return operate_on_port(lowering, primitive, origin, arguments, destination);
   if (primitive->flags & CONTROL)
     return finish_call(lowering, origin, arguments, primitive, NULL, destination);
   Node *result = primitive->id == PRIMITIVE_smelt_list

@@ -235,7 +235,8 @@ static bool defines_constant_procedure(const Expression *form) {
 }
 
 // `starts` is as in a CoreProgram. A unit runs as soon as it is made, so it knows its imports.
-static Program *lower_forms(Arena *arena, Expressions forms, Map starts, Keepsakes *keepsakes) {
+static Program *lower_forms(Arena *arena, Expressions forms, Map starts, Keepsakes *keepsakes,
+                            bool has_custom_ports) {
   bool is_unit = keepsakes;
   Arena scratch = {0};
   Lowering lowering = {.program = NEW(arena, Program),
@@ -245,6 +246,7 @@ static Program *lower_forms(Arena *arena, Expressions forms, Map starts, Keepsak
                        .is_unit = is_unit};
   lowering.program->arena = arena;
   lowering.program->is_open = lowering.program->is_unit = is_unit;
+  lowering.program->has_custom_ports = has_custom_ports;
   FOR_EACH (form, forms)
     if (defines_constant_procedure(form) && !form->assign.variable->is_used_early)
       top_level_of(&lowering, form->assign.variable)->definition = form->assign.source;
@@ -276,12 +278,15 @@ static Program *lower_forms(Arena *arena, Expressions forms, Map starts, Keepsak
   return lowering.program;
 }
 
-// Lowering is what shows whether `eval` can be reached, and what there is to share with it.
+// Lowering is what shows whether `eval` can be reached, and what there is to share with it. It
+// also shows whether a custom port can be made, as one can by `eval`.
 Program *lower_program(Arena *arena, const CoreProgram *core) {
-  Program *program = lower_forms(arena, core->forms, core->starts, NULL);
-  return program->is_open ? lower_forms(arena, share_libraries(core), core->starts, NULL) : program;
+  Program *program = lower_forms(arena, core->forms, core->starts, NULL, false);
+  if (!program->is_open && !program->has_custom_ports) return program;
+  Expressions forms = program->is_open ? share_libraries(core) : core->forms;
+  return lower_forms(arena, forms, core->starts, NULL, true);
 }
 
 Program *lower_unit(Arena *arena, Expressions forms, Keepsakes *keepsakes) {
-  return lower_forms(arena, forms, (Map){0}, keepsakes);
+  return lower_forms(arena, forms, (Map){0}, keepsakes, true);
 }

@@ -93,3 +93,45 @@ value apply_primitive(const Primitive *primitive, size_t given_count, const valu
   if (check_arguments(primitive, primitive->name, given) == FAILED) return FAILED;
   return primitive->call(given_count, given);
 }
+
+bool is_port_operation(const Primitive *primitive) {
+  switch (primitive->id) {
+  case PRIMITIVE_read_char:
+  case PRIMITIVE_peek_char:
+  case PRIMITIVE_read_u8:
+  case PRIMITIVE_peek_u8:
+  case PRIMITIVE_smelt_char_ready:
+  case PRIMITIVE_smelt_u8_ready:
+  case PRIMITIVE_smelt_read_line:
+  case PRIMITIVE_smelt_read_string:
+  case PRIMITIVE_smelt_read_bytevector:
+  case PRIMITIVE_smelt_read_bytevector_into:
+  case PRIMITIVE_smelt_read:
+  case PRIMITIVE_smelt_read_json_item:
+  case PRIMITIVE_smelt_read_csv_row:
+  case PRIMITIVE_smelt_find_csv_separator:
+  case PRIMITIVE_smelt_read_csv_separator_line:
+  case PRIMITIVE_smelt_reject_csv_row:
+  case PRIMITIVE_smelt_check_encodable:
+  case PRIMITIVE_smelt_count_unread:
+  case PRIMITIVE_write_char:
+  case PRIMITIVE_write_u8:
+  case PRIMITIVE_smelt_newline:
+  case PRIMITIVE_smelt_write_string:
+  case PRIMITIVE_smelt_write_bytevector:
+  case PRIMITIVE_smelt_display:
+  case PRIMITIVE_smelt_write:
+  case PRIMITIVE_smelt_write_shared:
+  case PRIMITIVE_smelt_write_simple:
+  case PRIMITIVE_smelt_write_json:
+  case PRIMITIVE_smelt_flush_output_port:
+  case PRIMITIVE_smelt_close_port:
+  case PRIMITIVE_smelt_close_input_port:
+  case PRIMITIVE_smelt_close_output_port:
+  case PRIMITIVE_smelt_has_port_position:
+  case PRIMITIVE_smelt_can_set_port_position:
+  case PRIMITIVE_smelt_port_position:
+  case PRIMITIVE_smelt_set_port_position: return true;
+  default: return false;
+  }
+}

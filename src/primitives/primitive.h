@@ -166,6 +166,9 @@ static inline bool is_retried(const Primitive *primitive) {
   return flags_allow_retry(primitive->flags);
 }
 
+// Whether a custom port's handler does it in the primitive's place (runtime/ports/custom.h).
+bool is_port_operation(const Primitive *primitive);
+
 // NULL if there is none.
 const Primitive *find_primitive(const char *name);
 

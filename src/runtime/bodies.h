@@ -34,6 +34,7 @@
 #include "runtime/foreign/foreign.h"
 #include "runtime/formats/csv.h"
 #include "runtime/formats/json.h"
+#include "runtime/ports/custom.h"
 #include "runtime/ports/defaults.h"
 #include "runtime/ports/port.h"
 #include "runtime/ports/printer.h"

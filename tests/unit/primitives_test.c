@@ -83,6 +83,7 @@ static bool trusts_its_caller(const Primitive *primitive) {
   static const bool is_in_trusting_file[PRIMITIVE_COUNT] = {
 #define PRIMITIVE(function, ...) [PRIMITIVE_##function] = true,
 #include "primitives/control.def"
+#include "primitives/custom_ports.def"
 #include "primitives/eval.def"
 #include "primitives/foreign.def"
 #include "primitives/formats.def"

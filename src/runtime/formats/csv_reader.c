@@ -19,7 +19,8 @@ enum { CONTROL_Z = 0x1A };
 INLINE bool ends_row(int byte) { return byte == '\n' || byte == '\r' || byte == NO_MORE_INPUT; }
 
 INLINE bool is_final_control_z(Port *port, size_t at) {
-  return port_byte_ahead(port, at) == CONTROL_Z && port_byte_ahead(port, at + 1) == NO_MORE_INPUT;
+  return port_byte_ahead(port, at) == CONTROL_Z && port_byte_ahead(port, at + 1) == NO_MORE_INPUT &&
+         !port->has_failed;
 }
 
 static size_t find_line_end(Port *port, size_t at) {
@@ -168,6 +169,7 @@ value smelt_read_csv_row(value port, value separator, value keeps_empty_rows) {
     while (byte == separator_byte || byte == ' ') byte = port_byte_ahead(state, ++at);
     if (!ends_row(byte) && !is_final_control_z(state, at)) break;
     at += port_line_end_ahead(state, at);
+    if (state->has_failed) return FAILED;
     state->next += at;
   }
   return take_row(state, separator_byte);
@@ -183,7 +185,7 @@ static int take_separator_line(Port *port) {
       !ends_row(port_byte_ahead(port, at)))
     return 0;
   at += port_line_end_ahead(port, at);
-  port->next += at;
+  if (!port->has_failed) port->next += at;
   return separator;
 }
 

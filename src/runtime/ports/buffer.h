@@ -104,6 +104,10 @@ INLINE Port *begin_parsing(value object, const char *operation) {
   return smelt_begin_parsing(object, operation);
 }
 
+// Lengthens the unread input of a port that has no descriptor. Returns the place of the new bytes,
+// which the caller fills in, or NULL if there is no room.
+uint8_t *smelt_add_input(Port *port, size_t length);
+
 // Adds to the unread input, which may move. Returns false at the end of the file, or on failure.
 bool smelt_fill_port(Port *port);
 
@@ -203,6 +207,14 @@ void smelt_check_encodable_bytes(Port *port, const char *bytes, size_t length);
 void smelt_finish_encoding(Port *port);
 void smelt_free_converter(Port *port);
 
+// Gives a fed port more bytes to decode. An empty piece marks the end of the input.
+void smelt_feed_converter(Port *port, const uint8_t *bytes, size_t length);
+
+// Fed ports (feed.c).
+
+// Fails the operation softly, so that it is tried again once the port has been fed.
+COLD void smelt_starve(Port *port);
+
 // Descriptors (descriptor.c).
 
 enum { DESCRIPTOR_BUFFER_BYTES = 1 << 16 };
@@ -255,5 +267,8 @@ void smelt_delete_provisional_files(void);
 
 // An open port with an empty buffer and no descriptor. It keeps a copy of `name`.
 value smelt_make_port(PortUse use, const char *name);
+// The same with a state of `state_bytes`, which starts with the Port, and with a handler (custom.h)
+// unless that is FALSE.
+value smelt_make_extended_port(unsigned uses, const char *name, size_t state_bytes, value handler);
 
 #endif

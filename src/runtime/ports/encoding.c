@@ -7,6 +7,7 @@
 #include "runtime/control/failure.h"
 #include "runtime/data/pair.h"
 #include "runtime/data/scratch.h"
+#include "runtime/ports/custom.h"
 #include "runtime/text/string.h"
 #include "runtime/text/symbol.h"
 
@@ -32,6 +33,12 @@ typedef struct Converter {
   char ill_formed_message[MESSAGE_BYTES];
   size_t unit_bytes; // how far to go on after ill-formed input
   bool has_ended;    // no more input follows what is held
+  // These are for the transcoders of SRFI 181.
+  const char *line_end; // what each line end becomes, or NULL if they stay as they are
+  bool follows_carriage_return;
+  bool awaits_mark;  // a byte-order mark is dropped if it comes next
+  bool skips;        // output goes on after a character that the encoding lacks
+  int first_skipped; // or -1
   // The input that has yet to be decoded is from `start` to `end`.
   size_t start, end, capacity;
   char bytes[];
@@ -44,6 +51,13 @@ static int convert(iconv_t state, const char **from, const char *from_end, char 
                    const char *to_end) {
   size_t left = from ? (size_t)(from_end - *from) : 0, room = (size_t)(to_end - *to);
   return iconv(state, (char **)from, &left, to, &room) == (size_t)-1 ? errno : 0;
+}
+
+// Whether the character is the second half of a CR LF whose first half has become a line end.
+static bool completes_line_end(Converter *converter, uint32_t code) {
+  bool completes = converter->follows_carriage_return && code == '\n';
+  converter->follows_carriage_return = code == '\r';
+  return completes;
 }
 
 // Input.
@@ -65,6 +79,21 @@ static size_t measure_unit(const char *encoding) {
   }
   iconv_close(state);
   return length > 0 ? length : 1;
+}
+
+// Applies a transcoder's rules to decoded text, in place. Returns its new end.
+static uint8_t *transcode_input(Converter *converter, uint8_t *text, uint8_t *end) {
+  ucs4_t code = 0;
+  int length =
+      converter->awaits_mark && text < end ? u8_mbtouc(&code, text, (size_t)(end - text)) : 0;
+  converter->awaits_mark &= text == end;
+  if (code != BYTE_ORDER_MARK && !converter->line_end) return end;
+  for (const uint8_t *next = text + (code == BYTE_ORDER_MARK ? length : 0); next < end; next++)
+    if (!converter->line_end)
+      *text++ = *next;
+    else if (!completes_line_end(converter, *next))
+      *text++ = *next == '\r' ? '\n' : *next;
+  return text;
 }
 
 // Decodes all that is held, but for the start of a character whose end is yet to come. Going by way
@@ -98,8 +127,30 @@ static void decode_held_input(Port *port) {
       stop = E2BIG;
     }
     converter->start = (size_t)(next - converter->bytes);
-    smelt_set_port_end(port, text);
+    smelt_set_port_end(port, transcode_input(converter, port->end, text));
   }
+}
+
+static void drop_decoded_input(Converter *converter) {
+  converter->end -= converter->start;
+  memmove(converter->bytes, converter->bytes + converter->start, converter->end);
+  converter->start = 0;
+}
+
+void smelt_feed_converter(Port *port, const uint8_t *bytes, size_t length) {
+  Converter *converter = port->converter;
+  drop_decoded_input(converter);
+  size_t needed = converter->end + length;
+  if (needed > converter->capacity) {
+    smelt_note_external_bytes(needed - converter->capacity);
+    port->converter = converter = smelt_reallocate(converter, sizeof(Converter) + needed);
+    converter->capacity = needed;
+  }
+  memcpy(converter->bytes + converter->end, bytes, length);
+  converter->end = needed;
+  converter->has_ended = length == 0;
+  smelt_add_input(port, 0); // to drop what has been read
+  decode_held_input(port);
 }
 
 bool smelt_decode_input(Port *port) {
@@ -108,9 +159,7 @@ bool smelt_decode_input(Port *port) {
   decode_held_input(port); // a lack of memory may have left some
   if (port->has_failed || port_available(port) > before) return !port->has_failed;
   if (converter->has_ended) return converter->has_ended = false;
-  converter->end -= converter->start;
-  memmove(converter->bytes, converter->bytes + converter->start, converter->end);
-  converter->start = 0;
+  drop_decoded_input(converter);
   size_t count = smelt_read_descriptor(port, (uint8_t *)converter->bytes + converter->end,
                                        converter->capacity - converter->end);
   if (port->has_failed) return false;
@@ -152,9 +201,9 @@ static COLD void fail_for_character(Port *port, const char *next, const char *en
   port->has_failed = true;
 }
 
-void smelt_put_encoded_bytes(Port *port, const char *bytes, size_t length) {
+static void put_encoded(Port *port, const char *next, const char *end) {
   Converter *converter = port->converter;
-  for (const char *next = bytes, *end = bytes + length; !port->has_failed;) {
+  while (!port->has_failed) {
     const char *start = next, *mark = "?";
     next = put_while_encodable(converter->state, port, next, end);
     converter->has_text |= next > start;
@@ -165,10 +214,36 @@ void smelt_put_encoded_bytes(Port *port, const char *bytes, size_t length) {
       next += u8_mblen((const uint8_t *)next, (size_t)(end - next));
       continue;
     }
+    if (converter->skips) {
+      ucs4_t code;
+      next += u8_mbtouc(&code, (const uint8_t *)next, (size_t)(end - next));
+      if (converter->first_skipped < 0) converter->first_skipped = (int)code;
+      continue;
+    }
     fail_for_character(port, next, end);
     // The text before it stays, since it may have changed the state of the encoding.
     port->mark = port_offset(port);
   }
+}
+
+void smelt_put_encoded_bytes(Port *port, const char *bytes, size_t length) {
+  const char *line_end = port->converter->line_end, *end = bytes + length;
+  for (const char *next = bytes; line_end && next < end; next++) {
+    bool completes = completes_line_end(port->converter, (uint8_t)*next);
+    if (*next != '\r' && *next != '\n') continue;
+    put_encoded(port, bytes, next);
+    if (!completes) put_encoded(port, line_end, line_end + strlen(line_end));
+    bytes = next + 1;
+  }
+  put_encoded(port, bytes, end);
+}
+
+value smelt_take_skipped_char(value port) {
+  Converter *converter = port_state(port)->converter;
+  if (!converter || converter->first_skipped < 0) return FALSE;
+  value skipped = make_char((uint32_t)converter->first_skipped);
+  converter->first_skipped = -1;
+  return skipped;
 }
 
 void smelt_check_encodable_bytes(Port *port, const char *bytes, size_t length) {
@@ -237,7 +312,8 @@ static value attach_converter(Port *port, iconv_t state, const char *name, bool 
   size_t held = is_input ? port_available(port) : 0;
   size_t capacity = held + (is_input && port->descriptor != NO_DESCRIPTOR ? 1 << 14 : 0);
   Converter *converter = smelt_reallocate(NULL, sizeof(Converter) + capacity);
-  *converter = (Converter){.state = state, .replaces = replaces, .end = held, .capacity = capacity};
+  *converter = (Converter){
+      .state = state, .replaces = replaces, .first_skipped = -1, .end = held, .capacity = capacity};
   (void)snprintf(converter->name, NAME_BYTES, "%s", name);
   (void)snprintf(converter->ill_formed_message, MESSAGE_BYTES, "the text is not valid %s", name);
   smelt_note_external_bytes(ICONV_BYTES + capacity);
@@ -265,6 +341,7 @@ value smelt_set_port_encoding(value port, value encoding, value replaces, value 
   state->has_failed = false;
   const char *problem = state->is_closed        ? "is closed"
                         : state->converter      ? "has an encoding already"
+                        : state->is_custom      ? "is a custom one, which needs transcoded-port"
                         : state->other_way.uses ? "both reads and writes"
                         : state->descriptor == NO_DESCRIPTOR && !(state->uses & USES_BYTES)
                             ? "holds characters, and not bytes"
@@ -279,4 +356,14 @@ value smelt_set_port_encoding(value port, value encoding, value replaces, value 
                                   state->operation);
   free(name);
   return result;
+}
+
+value smelt_set_transcoding(value port, value line_end) {
+  static const char *const line_ends[] = {NULL, "\n", "\r\n"};
+  Converter *converter = port_state(port)->converter;
+  converter->line_end = line_ends[index_value(line_end)];
+  converter->skips = true;
+  // For UTF-16 and UTF-32, the C library takes the mark.
+  converter->awaits_mark = strcmp(converter->name, "UTF-8") == 0;
+  return UNSPECIFIED;
 }

@@ -24,7 +24,9 @@ static void discard_input(Port *port, size_t count) {
 
 // Reads once. With an encoding, that may give only a part of a character, and so add nothing.
 static bool read_more(Port *port) {
-  if (port->descriptor == NO_DESCRIPTOR || port->is_at_end || port->has_failed) return false;
+  if (port->is_at_end || port->has_failed) return false;
+  if (port->is_fed) smelt_starve(port);
+  if (port->descriptor == NO_DESCRIPTOR) return false;
   size_t held = port_used(port) + port_available(port);
   size_t spent = port->keeps_from_mark ? port->mark - port->discarded : port_used(port);
   // A short input is kept whole, so that an error in it can be placed even if it is no file.
@@ -53,14 +55,20 @@ bool smelt_fill_port(Port *port) {
   return true;
 }
 
+uint8_t *smelt_add_input(Port *port, size_t length) {
+  port->counts_lines = true;
+  if (port_used(port) > port->capacity / 2) discard_input(port, port_used(port));
+  size_t needed = port_used(port) + port_available(port) + length;
+  if (needed > port->capacity && !smelt_grow_buffer(port, needed)) return NULL;
+  smelt_set_port_end(port, port->end + length);
+  return port->end - length;
+}
+
 value smelt_feed_port(value port, value string) {
-  Port *state = port_state(port);
-  state->counts_lines = true;
-  if (port_used(state) > state->capacity / 2) discard_input(state, port_used(state));
-  size_t length = smelt_utf8_length(string, 0, object_length(string));
-  size_t needed = port_used(state) + port_available(state) + length;
-  if (needed > state->capacity && !smelt_grow_buffer(state, needed)) return FAILED;
-  smelt_set_port_end(state, smelt_encode_utf8(string, 0, object_length(string), state->end));
+  size_t count = object_length(string);
+  uint8_t *place = smelt_add_input(port_state(port), smelt_utf8_length(string, 0, count));
+  if (!place) return FAILED;
+  smelt_encode_utf8(string, 0, count, place);
   return UNSPECIFIED;
 }
 
@@ -101,7 +109,7 @@ Port *smelt_begin_parsing(value object, const char *operation) {
   if (port->form == TEXT_WIDE) smelt_encode_port(port);
   // A string or a bytevector may hold the whole of a file, with its mark.
   if (port_offset(port) == 0) take_byte_order_mark(port);
-  return port;
+  return port->has_failed ? NULL : port;
 }
 
 // Moves the well-formed bytes to the start, and returns how many they are.
@@ -293,6 +301,10 @@ value smelt_read_bytevector_into(value bytevector, value port, value start, valu
   if (!state || !check_range(state->operation, start, end, object_length(bytevector)))
     return FAILED;
   size_t wanted = index_value(end) - index_value(start), taken = 0;
+  // A fed port may have to try again, so it takes nothing until it has all that it will get.
+  if (state->is_fed && port_available(state) < wanted && !smelt_fill_port(state) &&
+      state->has_failed)
+    return FAILED;
   while (taken < wanted && port_byte_ahead(state, 0) != NO_MORE_INPUT) {
     size_t count = port_available(state) < wanted - taken ? port_available(state) : wanted - taken;
     memcpy(bytevector_bytes(bytevector) + index_value(start) + taken, state->next, count);

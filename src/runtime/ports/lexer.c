@@ -375,7 +375,8 @@ Token smelt_next_token(Lexer *lexer) {
     while (next < port->end && is_ascii_space(*next)) next++;
     port->next = next;
     lexer->offset = port_offset(port);
-    if (!lexer->is_within_datum) {
+    // A fed port may have run dry within a comment, which must then be read again from its start.
+    if (!lexer->is_within_datum && !(UNLIKELY(port->has_failed) && port->is_fed)) {
       port->mark = lexer->offset;
       lexer->folded_at_mark = port->folds_case;
     }

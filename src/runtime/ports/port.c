@@ -4,6 +4,7 @@
 #include "runtime/control/failure.h"
 #include "runtime/data/bytevector.h"
 #include "runtime/data/scratch.h"
+#include "runtime/ports/custom.h"
 #include "runtime/text/string.h"
 
 #include <stdlib.h>
@@ -51,20 +52,27 @@ static Port *allocate_state_in_memory(void) {
   return port;
 }
 
-INLINE value make_port_object(Port *port, void (*finalize)(void *)) {
-  value object = allocate_object(MIXED_HEADER(KIND_PORT, 0, 1, 0), 1);
+INLINE value make_port_object(Port *port, void (*finalize)(void *), value handler) {
+  size_t slots = handler != FALSE;
+  value object = allocate_object(MIXED_HEADER(KIND_PORT, 0, 1, slots), 1 + slots);
+  if (slots) object_slots(object)[PORT_HANDLER] = handler;
   ((PortObject *)header_at(object, TAG_OBJECT))->state = port;
   smelt_add_finalizer(object, finalize, port);
   smelt_note_external_bytes(STATE_BYTES + port->capacity);
   return object;
 }
 
-value smelt_make_port(PortUse use, const char *name) {
+value smelt_make_extended_port(unsigned uses, const char *name, size_t state_bytes, value handler) {
   size_t name_bytes = strlen(name) + 1;
-  Port *port = smelt_reallocate(NULL, sizeof(Port) + name_bytes);
-  *port = (Port){.descriptor = NO_DESCRIPTOR, .uses = 1U << use};
-  port->name = memcpy(port + 1, name, name_bytes);
-  return make_port_object(port, finalize_port);
+  Port *port = memset(smelt_reallocate(NULL, state_bytes + name_bytes), 0, state_bytes);
+  port->descriptor = NO_DESCRIPTOR;
+  port->uses = uses;
+  port->name = memcpy((char *)port + state_bytes, name, name_bytes);
+  return make_port_object(port, finalize_port, handler);
+}
+
+value smelt_make_port(PortUse use, const char *name) {
+  return smelt_make_extended_port(1U << use, name, sizeof(Port), FALSE);
 }
 
 // `name` is a literal.
@@ -81,7 +89,7 @@ INLINE value open_in_memory(PortUse use, TextForm form, const char *name) {
                  .capacity = INNER_BUFFER_BYTES};
   port->buffer = port->next = (uint8_t *)(port + 1);
   set_port_end(port, port->buffer + INNER_BUFFER_BYTES);
-  return make_port_object(port, finalize_port_in_memory);
+  return make_port_object(port, finalize_port_in_memory, FALSE);
 }
 
 // A port with `length` bytes of input, which the caller fills in.
@@ -120,7 +128,7 @@ value smelt_open_output_bytevector(void) {
 }
 
 static bool collects(const Port *port, PortUse use) {
-  return port->descriptor == NO_DESCRIPTOR && port->uses == 1U << use;
+  return port->descriptor == NO_DESCRIPTOR && port->uses == 1U << use && !port->is_custom;
 }
 
 value smelt_get_output_string(value port) {

@@ -69,6 +69,8 @@ typedef struct Port {
   bool counts_lines;     // in the input that it discards, if that cannot be read again (place.c)
   bool is_provisional;   // its file is deleted unless the program closes it
   bool is_being_written; // so how much of the buffer has left is not known
+  bool is_custom;        // it holds no data: a procedure does its operations (custom.h)
+  bool is_fed;           // Scheme code gives it its input (feed.c)
   bool is_closed;
   bool is_at_end;        // the descriptor gave an end of file that the program has yet to read
   bool has_failed;       // the current operation has recorded an error
