@@ -19,8 +19,8 @@
   (show literal)) ; expect: ((changed 2))
 
 (show (failure '(car 1) base)) ; expect: (("car: argument 1 must be a pair, got" 1))
-(show (failure '(raise 'up) base) (failure 'show base) (failure 'car (null-environment 5)))
-; expect: (up ("unbound name: show") ("unbound name: car; import it from (scheme base)"))
+(show (failure '(raise 'up) base) (failure 'failure base) (failure 'car (null-environment 5)))
+; expect: (up ("unbound name: failure") ("unbound name: car; import it from (scheme base)"))
 (show (failure '(if) base)) ; expect: (("malformed if: expected (if test consequent [alternative])"))
 (show (failure '(define x 1) base)) ; expect: (("cannot define x: this environment is immutable"))
 (show (failure '(set! car 1) base)) ; expect: (("cannot assign to car, which is imported"))
