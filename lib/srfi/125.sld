@@ -61,36 +61,42 @@
            (not (table-search left
                               (lambda (key value)
                                 (let ((position (table-position 'hash-table=? right key)))
-                                  (or (< position 0)
-                                      (not ((comparator-equality-predicate comparator)
-                                            value (table-value-at right position))))))))))
+                                  (if-present right position key (other)
+                                              (not ((comparator-equality-predicate comparator)
+                                                    value other))
+                                              #t)))))))
 
     (define (hash-table-intern! table key on-absence)
       (check-procedure 'hash-table-intern! 3 on-absence)
       (let ((position (table-position 'hash-table-intern! table key)))
-        (if (< position 0)
-            (let ((value (on-absence)))
-              (table-set! 'hash-table-intern! table key value)
-              value)
-            (table-value-at table position))))
+        (if-present table position key (value)
+                    value
+                    (let ((value (on-absence)))
+                      (table-set! 'hash-table-intern! table key value)
+                      value))))
 
     (define (hash-table-pop! table)
       (let ((position (table-last-position (checked 'hash-table-pop! 1 table))))
         (when (< position 0) (%fail-argument 'hash-table-pop! 1 "a table that is not empty" table))
-        (let ((key (table-key-at table position))
-              (value (table-value-at table position)))
-          ;; Giving an entry that stays would keep a loop from ever emptying the table.
-          (unless (table-delete! 'hash-table-pop! table key)
-            (error "hash-table-pop!: this key has been changed, or does not equal itself:" key))
-          (values key value))))
+        (let ((key (table-key-at table position)))
+          (if-present table position key (value)
+                      (take-entry! table key value)
+                      (hash-table-pop! table)))))
+
+    ;; Giving an entry that stays would keep a loop from ever emptying the table.
+    (define (take-entry! table key value)
+      (unless (table-delete! 'hash-table-pop! table key)
+        (error "hash-table-pop!: this key has been changed, or does not equal itself:" key))
+      (values key value))
 
     (define (hash-table-clear! table) (table-clear! (checked 'hash-table-clear! 1 table)))
 
     ;;; Whole tables
 
+    ;; The keys come first, so that no entry of a weak table can go between the two walks.
     (define (hash-table-entries table)
-      (check-table 'hash-table-entries 1 table)
-      (values (hash-table-keys table) (hash-table-values table)))
+      (let ((keys (hash-table-keys (checked 'hash-table-entries 1 table))))
+        (values keys (hash-table-values table))))
 
     (define (table-after operation procedure table)
       (check-procedure operation 1 procedure)

@@ -98,7 +98,7 @@
                   ((table? mapping)
                    (lambda (item)
                      (let ((position (table-position 'treplace mapping item)))
-                       (if (< position 0) item (table-value-at mapping position)))))
+                       (if-present mapping position item (value) value item))))
                   ((list? mapping)
                    (lambda (item) (let ((entry (assoc item mapping))) (if entry (cdr entry) item))))
                   (else

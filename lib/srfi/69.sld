@@ -54,11 +54,11 @@
          (check-procedure 'hash-table-ref 3 on-absence)
          (check-procedure 'hash-table-ref 4 on-presence)
          (let ((position (table-position 'hash-table-ref table key)))
-           (if (< position 0) (on-absence) (on-presence (table-value-at table position)))))))
+           (if-present table position key (value) (on-presence value) (on-absence))))))
 
     (define (hash-table-ref/default table key default)
       (let ((position (table-position 'hash-table-ref/default table key)))
-        (if (< position 0) default (table-value-at table position))))
+        (if-present table position key (value) value default)))
 
     (define (hash-table-exists? table key) (>= (table-position 'hash-table-exists? table key) 0))
 
@@ -90,9 +90,7 @@
          (check-procedure 'hash-table-update! 4 on-absence)
          (check-procedure 'hash-table-update! 5 on-presence)
          (let* ((position (table-position 'hash-table-update! table key))
-                (value (if (< position 0)
-                           (on-absence)
-                           (on-presence (table-value-at table position)))))
+                (value (if-present table position key (old) (on-presence old) (on-absence))))
            (table-set! 'hash-table-update! table key (update value))))))
 
     (define (hash-table-update!/default table key update default)

@@ -18,6 +18,7 @@
 #include "runtime/data/structure.h"
 #include "runtime/data/values.h"
 #include "runtime/data/vector.h"
+#include "runtime/data/weak.h"
 #include "runtime/lanes.h"
 
 #include "runtime/eval_bodies.h"

@@ -2,6 +2,7 @@
 #include "runtime/data/pair.h"
 #include "runtime/memory/collect.h"
 #include "runtime/memory/identity.h"
+#include "runtime/memory/weak.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -141,9 +142,83 @@ static void test_a_large_heap_is_compacted_where_it_is(void) {
   check_graph(*graph, COUNT);
 }
 
+// Ephemerons, in the ways of collecting that a program cannot ask for.
+
+static value *key, *kept, *doomed;
+
+static void make_ephemerons(size_t datum_length) {
+  value datum = NIL;
+  for (size_t index = 0; index < datum_length; index++) datum = cons(TRUE, datum);
+  *key = cons(NIL, NIL);
+  *kept = smelt_make_ephemeron(*key, datum);
+  *doomed = smelt_make_ephemeron(cons(NIL, NIL), TRUE);
+}
+
+static void check_ephemerons(int64_t datum_length, bool is_doomed_broken) {
+  smelt_check_heap();
+  CHECK(ephemeron_key(*kept) == *key);
+  CHECK(smelt_proper_length(ephemeron_datum(*kept)) == datum_length);
+  CHECK(is_ephemeron_broken(*doomed) == is_doomed_broken);
+}
+
+static void test_ephemerons_in_a_minor_collection(void) {
+  size_t full_collections = smelt_heap.full_collections;
+  make_ephemerons(3);
+  CHECK(smelt_collect());
+  CHECK(smelt_heap.full_collections == full_collections);
+  check_ephemerons(3, true);
+}
+
+// The nursery moves as it is, so nothing is found dead until the next full collection.
+static void test_ephemerons_in_a_promotion(void) {
+  make_ephemerons(4);
+  smelt_promote_nursery();
+  heap_pointer = smelt.nursery_start;
+  smelt_restore_heap_limit();
+  check_ephemerons(4, false);
+  collect_fully();
+  check_ephemerons(4, true);
+}
+
+// A trial counts what only an ephemeron keeps, and breaks nothing.
+static void test_ephemerons_in_a_trial(void) {
+  enum { LENGTH = 20000, BYTES = 2 * sizeof(value) * LENGTH };
+  make_ephemerons(LENGTH);
+  value *doomed_key = smelt_hold(ephemeron_key(*doomed));
+  collect_fully();
+  smelt_release(doomed_key);
+  CHECK(!smelt_is_little_alive(BYTES / 2));
+  CHECK(smelt_is_little_alive(2 * (size_t)BYTES));
+  check_ephemerons(LENGTH, false);
+}
+
+// This follows the trial, whose data is so nearly all alive that the compaction moves nothing.
+static void test_ephemerons_in_a_compaction(void) {
+  value before = *kept;
+  int64_t length = smelt_proper_length(ephemeron_datum(*kept));
+  smelt_compact();
+  CHECK(*kept == before);
+  check_ephemerons(length, true);
+}
+
+static void test_ephemerons(void) {
+  key = smelt_hold(NIL);
+  kept = smelt_hold(NIL);
+  doomed = smelt_hold(NIL);
+  collect_fully();
+  test_ephemerons_in_a_minor_collection();
+  test_ephemerons_in_a_promotion();
+  test_ephemerons_in_a_trial();
+  test_ephemerons_in_a_compaction();
+  *key = *kept = *doomed = NIL;
+  collect_fully();
+  CHECK(smelt_weak.ephemerons.count == 0 && smelt_heap.external_bytes == 0);
+}
+
 int main(void) {
   setenv("SMELT_HEAP_MAX", "256M", true);
   smelt_initialize_heap();
+  test_ephemerons();
   test_a_tree_is_copied_depth_first();
   test_only_lasting_data_is_built_in_place();
   test_a_graph_that_overflows_the_stack();

@@ -19,6 +19,7 @@ static value read_text(const char *text) {
 static value text_input(void) { return smelt_open_input_string(read_text("\"λ (x\"")); }
 static value byte_input(void) { return smelt_open_input_bytevector(read_text("#u8(255 0)")); }
 static value error_object(void) { return smelt_make_error(read_text("\"message\""), NIL); }
+static value ephemeron(void) { return smelt_make_ephemeron(TRUE, NIL); }
 static value procedure(void) { return capture_continuation(); }
 
 static value structure(void) {
@@ -43,6 +44,7 @@ static const struct {
     {"(guard (raised (#t raised)) (error \"message\"))", error_object},
     {"(call/cc values)", procedure},
     {"(ilist 1)", structure},
+    {"(make-ephemeron #t (list))", ephemeron},
     {"(eof-object)", eof_object},
 };
 
@@ -92,9 +94,9 @@ static bool trusts_its_caller(const Primitive *primitive) {
 #undef PRIMITIVE
   };
   static const char *const prefixes[] = {
-      "%record",        "%box",         "%close-pair!",  "%values-ref", "%expect-",
-      "%check-defined", "%hash-index-", "%hash-with",    "%exit",       "%search-",
-      "%raw-",          "%bytes-",      "%structure-ref"};
+      "%record",        "%box",         "%close-pair!", "%values-ref",   "%expect-",
+      "%check-defined", "%hash-index-", "%hash-with",   "%exit",         "%search-",
+      "%raw-",          "%guardian-",   "%bytes-",      "%structure-ref"};
   for (size_t index = 0; index < sizeof prefixes / sizeof *prefixes; index++)
     if (strncmp(primitive->name, prefixes[index], strlen(prefixes[index])) == 0) return true;
   return is_in_trusting_file[primitive->id] && primitive->name[0] == '%';

@@ -1,11 +1,11 @@
 // The heap checker. It runs before collections under SMELT_GC_STRESS, and checks that every slot
 // holds a value, that every pointer leads to an object of the kind its tag promises, and that every
-// old slot that points to a young object is remembered.
+// old slot that points to a young object is remembered. It checks weak references in the same way.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/memory/spaces.h"
+#include "runtime/memory/weak.h"
 #include "runtime/ports/port.h"
 
 static void require(bool holds, const value *slot, const char *rule) {
@@ -55,6 +55,25 @@ static void check_range(Range range, bool needs_barrier) {
   }
 }
 
+// A weak reference is never remembered, so asking for the barrier forbids an old one to be young.
+static void check_weak_references(void) {
+  for (size_t index = 0; index < smelt_weak.ephemerons.count; index++) {
+    value *listed = &smelt_weak.ephemerons.items[index];
+    bool is_old = index < smelt_weak.old_ephemeron_count;
+    check_slot(listed, is_old);
+    require(header_of(*listed) == WEAK_EPHEMERON, listed, "it is not an ephemeron that may break");
+    check_slot(&object_slots(*listed)[EPHEMERON_KEY], is_old);
+    check_slot(&object_slots(*listed)[EPHEMERON_DATUM], is_old);
+  }
+  for (size_t index = 0; index < smelt_weak.registrations.count; index++) {
+    Registration *registration = &smelt_weak.registrations.items[index];
+    bool is_old = index < smelt_weak.old_registration_count;
+    check_slot(&registration->object, is_old);
+    check_slot(&registration->link, is_old);
+    check_slot(&registration->queue, is_old);
+  }
+}
+
 void smelt_check_heap(void) {
   // A minor collection relies on the young fixed objects being last, so sort a copy.
   FixedObject **in_order = smelt_heap.fixed.items;
@@ -73,6 +92,7 @@ void smelt_check_heap(void) {
   check_range(smelt_heap.constants, true);
   for (size_t index = 0; index < count; index++)
     check_range(fixed_range(sorted[index]), !sorted[index]->is_young);
+  check_weak_references();
 
   smelt_heap.fixed.items = in_order;
   free(sorted);

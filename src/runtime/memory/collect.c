@@ -219,6 +219,7 @@ static bool collect_fully(void) {
   size_t before = range_bytes(smelt_heap.old),
          kept = smaller(SMALL_HEAP, smelt_heap.bound.bytes / 16);
   if (should_compact()) {
+    smelt_heap.wants_full = true; // guardians wait for the compaction (weak.c)
     collect_nursery();
     // The tables of the compaction may need the room of the other two parts.
     smelt_trim_part(nursery_in_use().start, 0);
@@ -235,6 +236,7 @@ static bool collect_fully(void) {
   }
   allocated_at_full = allocated_at_trial = smelt_heap.allocated_bytes;
   smelt_heap.wants_full = false;
+  smelt_heap.full_collections++;
   plan_full_collection(before);
   smelt_trim_part(smelt_heap.old.start,
                   larger(range_bytes(smelt_heap.old) + spare_old_bytes(), kept));

@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 
 #include "runtime/memory/addresses.h"
+#include "runtime/memory/weak.h"
 
 enum { BLOCK_WORDS = 64 };
 
@@ -40,10 +41,6 @@ INLINE bool is_in_old_space(const Compaction *compaction, value object) {
   return is_pointer_into(object, (uintptr_t)compaction->old.start, range_bytes(compaction->old));
 }
 
-INLINE size_t words_of(const value *object) {
-  return has_tag(*object, TAG_HEADER) ? header_words(bits_of(*object)) : 2;
-}
-
 // Marking.
 
 INLINE void mark_words(Compaction *compaction, const value *object, size_t count) {
@@ -57,7 +54,7 @@ INLINE void mark_words(Compaction *compaction, const value *object, size_t count
 // An object for which the stack has no room is marked, and scanned by a later pass over the heap.
 INLINE void drop(Compaction *compaction, value *object) {
   if (is_marked(compaction, object)) return;
-  size_t count = words_of(object);
+  size_t count = object_words(object);
   mark_words(compaction, object, count);
   Range *dropped = &compaction->dropped;
   if (!dropped->start || object < dropped->start) dropped->start = object;
@@ -268,6 +265,16 @@ static bool follow_marks(const void *context, value *weak) {
   return true;
 }
 
+// A trial that has used up its allowance goes no further into the data.
+static Range mark_one(void *state, value *slot) {
+  Compaction *compaction = state;
+  value *object = address_of(*slot);
+  size_t count = object_words(object);
+  mark_words(compaction, object, count);
+  compaction->words_left -= (int64_t)count;
+  return (Range){object, compaction->words_left > 0 ? object + count : object};
+}
+
 static size_t count_blocks(Range old) { return (size_t)(old.end - old.start) / BLOCK_WORDS + 1; }
 static size_t table_bytes(Range old) { return count_blocks(old) * (sizeof(Block) + sizeof(value)); }
 
@@ -282,6 +289,8 @@ static Compaction mark_heap(int64_t words_left) {
                            .words_left = words_left};
   smelt_sort_fixed();
   mark_all(&compaction);
+  if (compaction.words_left > 0)
+    smelt_trace_weak((Tracer){{follow_marks, &compaction, true}, mark_one, &compaction});
   return compaction;
 }
 

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "runtime/memory/addresses.h"
+#include "runtime/memory/weak.h"
 
 enum {
   STACK_SLOTS = 512,
@@ -196,6 +197,24 @@ static bool follow_forwarding(const void *context, value *weak) {
   return is_forwarding(word);
 }
 
+static Range copy_one(void *state, value *slot) {
+  Evacuation *evacuation = state;
+  value *words = address_of(*slot);
+  Range copy = {evacuation->next, evacuation->next + object_words(words)};
+  memcpy(copy.start, words, range_bytes(copy));
+  evacuation->next = copy.end;
+  *slot = tag_pointer(copy.start, tag_of(*slot));
+  words[0] = forwarding_to(*slot);
+  return copy;
+}
+
+// Copies what only ephemerons and guardians keep, after which all that is alive has been found.
+static Survival finish_copying(Evacuation *evacuation) {
+  Survival survival = {follow_forwarding, evacuation, evacuation->is_full};
+  smelt_trace_weak((Tracer){survival, copy_one, evacuation});
+  return survival;
+}
+
 // Scans all that may point into the nursery from outside it, but for the remembered slots.
 static void scan_for_young(Evacuation *evacuation, void (*scan)(Evacuation *, Range)) {
   for (size_t index = 0; index < smelt_heap.roots.count; index++)
@@ -223,9 +242,10 @@ void smelt_evacuate_nursery(void) {
   scan_for_young(&evacuation, scan_range);
   scan_remembered(&evacuation);
   scan_put_off(&evacuation);
+  Survival survival = finish_copying(&evacuation);
   smelt_heap.old.end = evacuation.next;
   smelt_note_peak(0);
-  smelt_sweep((Survival){follow_forwarding, &evacuation, false});
+  smelt_sweep(survival);
 }
 
 // Here the nursery moves to `next` as it is, so only references need changing.
@@ -281,8 +301,9 @@ void smelt_evacuate_all(value *destination) {
     scan_put_off(&evacuation);
     unscanned = smelt_take_unscanned_fixed();
   } while (unscanned.start);
+  Survival survival = finish_copying(&evacuation);
   Range copies = {destination, evacuation.next};
   smelt_note_peak(range_bytes(copies));
   smelt_heap.old = copies;
-  smelt_sweep((Survival){follow_forwarding, &evacuation, true});
+  smelt_sweep(survival);
 }

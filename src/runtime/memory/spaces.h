@@ -102,7 +102,7 @@ typedef struct {
   size_t old_identified_count;
 
   size_t allocated_bytes; // all but those now in the nursery
-  size_t collections, peak_bytes;
+  size_t collections, full_collections, peak_bytes;
   double seconds;
 } Heap;
 
@@ -136,6 +136,11 @@ INLINE Extent header_extent(Header header) {
 INLINE size_t header_words(Header header) {
   Extent extent = header_extent(header);
   return 1 + extent.raw + extent.slots;
+}
+
+// Of a pair too.
+INLINE size_t object_words(const value *object) {
+  return has_tag(*object, TAG_HEADER) ? header_words(bits_of(*object)) : 2;
 }
 
 INLINE size_t range_bytes(Range range) { return (size_t)(range.end - range.start) * sizeof(value); }
@@ -251,8 +256,11 @@ typedef struct {
   bool is_full;
 } Survival;
 
-// Moves identity codes and runs finalizers. After a full collection, frees fixed objects and
-// symbols.
+// The same for any value, wherever it is.
+bool smelt_survives(Survival survival, value *weak);
+
+// Moves identity codes, breaks ephemerons and runs finalizers. After a full collection, frees fixed
+// objects and symbols.
 void smelt_sweep(Survival survival);
 
 // Checks the rules in heap.h, and aborts with a message if one is broken.

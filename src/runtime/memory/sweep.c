@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "runtime/memory/identity.h"
+#include "runtime/memory/weak.h"
 #include "runtime/text/symbol.h"
 
 static GROWING(FixedObject *) unscanned_fixed;
@@ -25,11 +26,16 @@ void smelt_unmark_fixed(void) {
     smelt_heap.fixed.items[index]->is_marked = false;
 }
 
-static bool survives(Survival survival, value *weak) {
+// For an object or a symbol.
+INLINE bool survives(Survival survival, value *weak) {
   if (is_symbol(*weak)) return !survival.is_full || smelt_symbol_survives(*weak);
   if (is_in_reservation(*weak)) return survival.follow(survival.context, weak);
   FixedObject *object = survival.is_full ? smelt_find_fixed(bits_of(*weak)) : NULL;
   return !object || object->is_marked;
+}
+
+bool smelt_survives(Survival survival, value *weak) {
+  return !(is_pointer(*weak) || is_symbol(*weak)) || survives(survival, weak);
 }
 
 static void run_finalizers(Survival survival) {
@@ -62,6 +68,7 @@ static void sweep_fixed(void) {
 
 void smelt_sweep(Survival survival) {
   smelt_move_identity_codes(survival);
+  smelt_sweep_weak(survival);
   run_finalizers(survival);
   if (!survival.is_full) return;
   sweep_fixed();

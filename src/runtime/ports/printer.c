@@ -276,6 +276,7 @@ static void begin_object(Printer *printer, value object) {
   case KIND_RECORD_TYPE:
     print_opaque(port, "record-type", object_slots(object)[RECORD_TYPE_NAME]);
     return;
+  case KIND_EPHEMERON: print_opaque(port, "ephemeron", FALSE); return;
   case KIND_EOF: print_opaque(port, "eof", FALSE); return;
   case KIND_UNSPECIFIED: print_opaque(port, "unspecified", FALSE); return;
   default: print_opaque(port, "internal", FALSE); return;
