@@ -18,6 +18,7 @@
 #include "runtime/data/structure.h"
 #include "runtime/data/values.h"
 #include "runtime/data/vector.h"
+#include "runtime/data/weak.h"
 #include "runtime/lanes.h"
 
 #include "runtime/eval_bodies.h"
@@ -34,6 +35,7 @@
 #include "runtime/foreign/foreign.h"
 #include "runtime/formats/csv.h"
 #include "runtime/formats/json.h"
+#include "runtime/ports/custom.h"
 #include "runtime/ports/defaults.h"
 #include "runtime/ports/port.h"
 #include "runtime/ports/printer.h"

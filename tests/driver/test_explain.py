@@ -276,7 +276,7 @@ class Allocations(Explaining):
     def test_a_quasiquote_is_one_finding(self) -> None:
         template = "`(if ,i\n (let ((t ,n)) #(1 ,i)) ,(if (odd? i) (list i) 0))"
         self.assertEqual(self.allocations(template), 1)
-        self.assert_finds("`(if", "allocates", "this quasiquote makes 13 pairs and a vector, in a")
+        self.assert_finds("`(if", "allocates", "this quasiquote makes 11 pairs and a vector, in a")
         for template in "`#(,i ,n)", "`(,@(make-list i) ,i)", "`((,i) b)":
             self.allocations(template)
             self.assert_finds("`", "allocates", "this quasiquote makes")

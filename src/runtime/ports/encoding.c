@@ -1,11 +1,13 @@
 // Ports in an encoding other than UTF-8, through `iconv`. Input is decoded on its way into the
 // buffer, so readers see only UTF-8. Output is encoded on its way into the buffer too, so a
 // character that the encoding lacks is refused by the call that writes it.
+#define _GNU_SOURCE // for memmem
 #include "runtime/ports/buffer.h"
 
 #include "runtime/control/failure.h"
 #include "runtime/data/pair.h"
 #include "runtime/data/scratch.h"
+#include "runtime/ports/custom.h"
 #include "runtime/text/string.h"
 #include "runtime/text/symbol.h"
 
@@ -24,11 +26,19 @@ enum { ILL_FORMED_MARK = 0xFF, REPLACEMENT_CHARACTER = 0xFFFD };
 
 typedef struct Converter {
   iconv_t state;
-  bool replaces;
+  iconv_t trial; // for testing output without changing `state`, if `has_trial`
+  bool replaces, has_trial;
+  bool has_text; // some has been written, and has yet to be finished
   char name[NAME_BYTES];
   char ill_formed_message[MESSAGE_BYTES];
   size_t unit_bytes; // how far to go on after ill-formed input
   bool has_ended;    // no more input follows what is held
+  // These are for the transcoders of SRFI 181.
+  const char *line_end; // what each line end becomes, or NULL if they stay as they are
+  bool follows_carriage_return;
+  bool awaits_mark;  // a byte-order mark is dropped if it comes next
+  bool skips;        // output goes on after a character that the encoding lacks
+  int first_skipped; // or -1
   // The input that has yet to be decoded is from `start` to `end`.
   size_t start, end, capacity;
   char bytes[];
@@ -41,6 +51,13 @@ static int convert(iconv_t state, const char **from, const char *from_end, char 
                    const char *to_end) {
   size_t left = from ? (size_t)(from_end - *from) : 0, room = (size_t)(to_end - *to);
   return iconv(state, (char **)from, &left, to, &room) == (size_t)-1 ? errno : 0;
+}
+
+// Whether the character is the second half of a CR LF whose first half has become a line end.
+static bool completes_line_end(Converter *converter, uint32_t code) {
+  bool completes = converter->follows_carriage_return && code == '\n';
+  converter->follows_carriage_return = code == '\r';
+  return completes;
 }
 
 // Input.
@@ -62,6 +79,21 @@ static size_t measure_unit(const char *encoding) {
   }
   iconv_close(state);
   return length > 0 ? length : 1;
+}
+
+// Applies a transcoder's rules to decoded text, in place. Returns its new end.
+static uint8_t *transcode_input(Converter *converter, uint8_t *text, uint8_t *end) {
+  ucs4_t code = 0;
+  int length =
+      converter->awaits_mark && text < end ? u8_mbtouc(&code, text, (size_t)(end - text)) : 0;
+  converter->awaits_mark &= text == end;
+  if (code != BYTE_ORDER_MARK && !converter->line_end) return end;
+  for (const uint8_t *next = text + (code == BYTE_ORDER_MARK ? length : 0); next < end; next++)
+    if (!converter->line_end)
+      *text++ = *next;
+    else if (!completes_line_end(converter, *next))
+      *text++ = *next == '\r' ? '\n' : *next;
+  return text;
 }
 
 // Decodes all that is held, but for the start of a character whose end is yet to come. Going by way
@@ -95,8 +127,30 @@ static void decode_held_input(Port *port) {
       stop = E2BIG;
     }
     converter->start = (size_t)(next - converter->bytes);
-    smelt_set_port_end(port, text);
+    smelt_set_port_end(port, transcode_input(converter, port->end, text));
   }
+}
+
+static void drop_decoded_input(Converter *converter) {
+  converter->end -= converter->start;
+  memmove(converter->bytes, converter->bytes + converter->start, converter->end);
+  converter->start = 0;
+}
+
+void smelt_feed_converter(Port *port, const uint8_t *bytes, size_t length) {
+  Converter *converter = port->converter;
+  drop_decoded_input(converter);
+  size_t needed = converter->end + length;
+  if (needed > converter->capacity) {
+    smelt_note_external_bytes(needed - converter->capacity);
+    port->converter = converter = smelt_reallocate(converter, sizeof(Converter) + needed);
+    converter->capacity = needed;
+  }
+  memcpy(converter->bytes + converter->end, bytes, length);
+  converter->end = needed;
+  converter->has_ended = length == 0;
+  smelt_add_input(port, 0); // to drop what has been read
+  decode_held_input(port);
 }
 
 bool smelt_decode_input(Port *port) {
@@ -105,9 +159,7 @@ bool smelt_decode_input(Port *port) {
   decode_held_input(port); // a lack of memory may have left some
   if (port->has_failed || port_available(port) > before) return !port->has_failed;
   if (converter->has_ended) return converter->has_ended = false;
-  converter->end -= converter->start;
-  memmove(converter->bytes, converter->bytes + converter->start, converter->end);
-  converter->start = 0;
+  drop_decoded_input(converter);
   size_t count = smelt_read_descriptor(port, (uint8_t *)converter->bytes + converter->end,
                                        converter->capacity - converter->end);
   if (port->has_failed) return false;
@@ -119,34 +171,112 @@ bool smelt_decode_input(Port *port) {
 
 // Output.
 
-// Returns where it has stopped: at the end, or at a character that the encoding lacks.
-static const char *put_while_encodable(Port *port, const char *next, const char *end) {
-  for (int stop = E2BIG; stop == E2BIG;) {
-    char bytes[CHUNK], *bytes_end = bytes;
-    stop = convert(port->converter->state, &next, end, &bytes_end, bytes + sizeof bytes);
-    smelt_put_raw_bytes(port, bytes, (size_t)(bytes_end - bytes));
+// Returns where it has stopped: at the end, or at a character that the encoding lacks. With no
+// port, the result of the conversion is dropped.
+static const char *put_while_encodable(iconv_t state, Port *port, const char *next,
+                                       const char *end) {
+  // The C library drops one of Unicode's tag characters that the encoding lacks, and does not say
+  // so. Each character of their block is therefore converted alone, to see that something comes
+  // out.
+  static const char tag_start[] = "\xF3\xA0";
+  for (int stop = 0; stop == 0 && next < end;) {
+    const char *tag = memmem(next, (size_t)(end - next), tag_start, strlen(tag_start));
+    bool is_tag = tag == next;
+    const char *piece_end = is_tag ? tag + UTF8_BYTES_MAX : tag ? tag : end;
+    do {
+      char bytes[CHUNK], *bytes_end = bytes;
+      stop = convert(state, &next, piece_end, &bytes_end, bytes + sizeof bytes);
+      if (is_tag && bytes_end == bytes) return tag;
+      if (port) smelt_put_raw_bytes(port, bytes, (size_t)(bytes_end - bytes));
+    } while (stop == E2BIG);
   }
   return next;
 }
 
-void smelt_put_encoded_bytes(Port *port, const char *bytes, size_t length) {
-  for (const char *next = bytes, *end = bytes + length; !port->has_failed;) {
-    next = put_while_encodable(port, next, end);
+static COLD void fail_for_character(Port *port, const char *next, const char *end) {
+  ucs4_t code;
+  u8_mbtouc(&code, (const uint8_t *)next, (size_t)(end - next));
+  smelt_fail(cons(make_char(code), NIL), "%s: %s has no character", port->operation,
+             port->converter->name);
+  port->has_failed = true;
+}
+
+static void put_encoded(Port *port, const char *next, const char *end) {
+  Converter *converter = port->converter;
+  while (!port->has_failed) {
+    const char *start = next, *mark = "?";
+    next = put_while_encodable(converter->state, port, next, end);
+    converter->has_text |= next > start;
     if (next == end || port->has_failed) return;
-    ucs4_t code;
-    next += u8_mbtouc(&code, (const uint8_t *)next, (size_t)(end - next));
-    const char *mark = "?";
-    if (port->converter->replaces && put_while_encodable(port, mark, mark + 1) != mark) continue;
-    smelt_fail(cons(make_char(code), NIL), "%s: %s has no character", port->operation,
-               port->converter->name);
-    port->has_failed = true;
+    if (converter->replaces &&
+        put_while_encodable(converter->state, port, mark, mark + 1) != mark) {
+      converter->has_text = true;
+      next += u8_mblen((const uint8_t *)next, (size_t)(end - next));
+      continue;
+    }
+    if (converter->skips) {
+      ucs4_t code;
+      next += u8_mbtouc(&code, (const uint8_t *)next, (size_t)(end - next));
+      if (converter->first_skipped < 0) converter->first_skipped = (int)code;
+      continue;
+    }
+    fail_for_character(port, next, end);
     // The text before it stays, since it may have changed the state of the encoding.
     port->mark = port_offset(port);
   }
 }
 
+void smelt_put_encoded_bytes(Port *port, const char *bytes, size_t length) {
+  const char *line_end = port->converter->line_end, *end = bytes + length;
+  for (const char *next = bytes; line_end && next < end; next++) {
+    bool completes = completes_line_end(port->converter, (uint8_t)*next);
+    if (*next != '\r' && *next != '\n') continue;
+    put_encoded(port, bytes, next);
+    if (!completes) put_encoded(port, line_end, line_end + strlen(line_end));
+    bytes = next + 1;
+  }
+  put_encoded(port, bytes, end);
+}
+
+value smelt_take_skipped_char(value port) {
+  Converter *converter = port_state(port)->converter;
+  if (!converter || converter->first_skipped < 0) return FALSE;
+  value skipped = make_char((uint32_t)converter->first_skipped);
+  converter->first_skipped = -1;
+  return skipped;
+}
+
+void smelt_check_encodable_bytes(Port *port, const char *bytes, size_t length) {
+  Converter *converter = port->converter;
+  if (converter->replaces || port->has_failed) return;
+  if (!converter->has_trial) {
+    converter->trial = iconv_open(converter->name, "UTF-8");
+    converter->has_trial = is_open(converter->trial);
+  }
+  if (!converter->has_trial) {
+    smelt_fail_for_room(port);
+    return;
+  }
+  const char *end = bytes + length, *next = put_while_encodable(converter->trial, NULL, bytes, end);
+  if (next < end) fail_for_character(port, next, end);
+}
+
+value smelt_check_encodable(value string, value port, value operation) {
+  if (!port_state(port)->converter) return UNSPECIFIED;
+  Port *state = begin_port_use(port, WRITE_TEXT, smelt_symbol_name(operation).bytes, 2);
+  if (!state) return FAILED;
+  size_t length;
+  char *text = smelt_string_to_c(string, &length);
+  smelt_check_encodable_bytes(state, text, length);
+  free(text);
+  return end_port_use(state, UNSPECIFIED);
+}
+
 void smelt_finish_encoding(Port *port) {
-  if (port->form != TEXT_ENCODED || port_offset(port) == 0) return;
+  // An empty file is to stay empty. Otherwise even a port with no bytes yet may be holding a letter
+  // back, in case an accent follows.
+  if (port->form != TEXT_ENCODED || !port->converter->has_text) return;
+  port->converter->has_text = false;
   char bytes[32], *end = bytes;
   convert(port->converter->state, NULL, NULL, &end, bytes + sizeof bytes);
   if (port->descriptor != NO_DESCRIPTOR && port_available(port) < sizeof bytes)
@@ -160,6 +290,7 @@ void smelt_finish_encoding(Port *port) {
 
 void smelt_free_converter(Port *port) {
   iconv_close(port->converter->state);
+  if (port->converter->has_trial) iconv_close(port->converter->trial);
   smelt_forget_external_bytes(ICONV_BYTES + port->converter->capacity);
   free(port->converter);
   port->converter = NULL;
@@ -181,7 +312,8 @@ static value attach_converter(Port *port, iconv_t state, const char *name, bool 
   size_t held = is_input ? port_available(port) : 0;
   size_t capacity = held + (is_input && port->descriptor != NO_DESCRIPTOR ? 1 << 14 : 0);
   Converter *converter = smelt_reallocate(NULL, sizeof(Converter) + capacity);
-  *converter = (Converter){.state = state, .replaces = replaces, .end = held, .capacity = capacity};
+  *converter = (Converter){
+      .state = state, .replaces = replaces, .first_skipped = -1, .end = held, .capacity = capacity};
   (void)snprintf(converter->name, NAME_BYTES, "%s", name);
   (void)snprintf(converter->ill_formed_message, MESSAGE_BYTES, "the text is not valid %s", name);
   smelt_note_external_bytes(ICONV_BYTES + capacity);
@@ -209,6 +341,7 @@ value smelt_set_port_encoding(value port, value encoding, value replaces, value 
   state->has_failed = false;
   const char *problem = state->is_closed        ? "is closed"
                         : state->converter      ? "has an encoding already"
+                        : state->is_custom      ? "is a custom one, which needs transcoded-port"
                         : state->other_way.uses ? "both reads and writes"
                         : state->descriptor == NO_DESCRIPTOR && !(state->uses & USES_BYTES)
                             ? "holds characters, and not bytes"
@@ -223,4 +356,14 @@ value smelt_set_port_encoding(value port, value encoding, value replaces, value 
                                   state->operation);
   free(name);
   return result;
+}
+
+value smelt_set_transcoding(value port, value line_end) {
+  static const char *const line_ends[] = {NULL, "\n", "\r\n"};
+  Converter *converter = port_state(port)->converter;
+  converter->line_end = line_ends[index_value(line_end)];
+  converter->skips = true;
+  // For UTF-16 and UTF-32, the C library takes the mark.
+  converter->awaits_mark = strcmp(converter->name, "UTF-8") == 0;
+  return UNSPECIFIED;
 }

@@ -69,6 +69,8 @@ typedef struct Port {
   bool counts_lines;     // in the input that it discards, if that cannot be read again (place.c)
   bool is_provisional;   // its file is deleted unless the program closes it
   bool is_being_written; // so how much of the buffer has left is not known
+  bool is_custom;        // it holds no data: a procedure does its operations (custom.h)
+  bool is_fed;           // Scheme code gives it its input (feed.c)
   bool is_closed;
   bool is_at_end;        // the descriptor gave an end of file that the program has yet to read
   bool has_failed;       // the current operation has recorded an error
@@ -143,6 +145,8 @@ value smelt_settle_files(void);
 // Encodings (encoding.c). The encoding is a string, and the operation is a symbol for errors.
 
 value smelt_set_port_encoding(value port, value encoding, value replaces, value operation);
+// Fails if the output port has an encoding that would refuse the string. It writes nothing.
+value smelt_check_encodable(value string, value port, value operation);
 
 // Positions (position.c).
 
