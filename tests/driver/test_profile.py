@@ -75,7 +75,7 @@ class Profile(Workspace):
         for procedure, work, trips in (
             ("(if (null? (command-line)) - +)", "(step i i i i)", 1000000),
             ("(if (null? (command-line)) - (lambda all (length all)))", "(step i i)", 1000000),
-            ("(if (null? (command-line)) - huge)", "(step i)", 2000000),
+            ("(vector-ref (vector-append (vector huge)) 0)", "(step i)", 2000000),
             ("#f", deep, 3),
             (interpreted, "(step i)", 500000),
         ):
