@@ -180,9 +180,9 @@ static Node *lower_in_place(Lowering *lowering, const Expression *lambda, const 
   bind_parameters(lowering, clause, origin, arguments);
   lowering->at.procedure = lambda->lambda.name;
   lowering->at.caller = origin;
-  map_put(lowering->arena, &lowering->inlining, clause, lowering);
+  map_put(lowering->arena, &lowering->bound_clauses, clause, lowering);
   Node *result = lower_to(lowering, clause->body, destination);
-  map_put(lowering->arena, &lowering->inlining, clause, NULL);
+  map_put(lowering->arena, &lowering->bound_clauses, clause, NULL);
   outer.block = lowering->at.block;
   lowering->at = outer;
   return result;
@@ -197,7 +197,8 @@ static Node *call_global(Lowering *lowering, const Expression *call, const Expre
       return fold_arguments(lowering, binary, origin, arguments, destination);
     if (binary && binary->flags & CHAINS)
       return chain_arguments(lowering, binary, origin, arguments, destination);
-    if (!map_get(&lowering->inlining, clause) && expression_size(clause->body) <= IN_PLACE_SIZE_MAX)
+    if (!map_get(&lowering->bound_clauses, clause) &&
+        expression_size(clause->body) <= IN_PLACE_SIZE_MAX)
       return lower_in_place(lowering, lambda, clause, origin, arguments, destination);
   }
   Function *function =

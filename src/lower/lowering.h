@@ -19,7 +19,8 @@ typedef struct {
   Map locals;    // Variable to Local
   Map globals;   // Variable to TopLevel
   Map functions; // a global's Clause, or a Primitive, to its Function
-  Map inlining;  // the Clauses that are being lowered in place
+  // The globals' Clauses that are being lowered, in place or as functions.
+  Map bound_clauses;
   // The top-level forms, in the order in which they are to run.
   Functions first_forms, forms;
   // Whether the code so far may have made a call: since the start of its function, or at the top

@@ -86,7 +86,12 @@ Function *global_function(Lowering *lowering, const Expression *lambda, const Cl
   bool was_in_definition = lowering->is_in_definition;
   lowering->locals = (Map){0};
   lowering->is_in_definition = true;
+  // If a recursive call were lowered in place, it would bind the parameters anew for the rest of
+  // the body.
+  void *was_bound = map_get(&lowering->bound_clauses, clause);
+  map_put(lowering->arena, &lowering->bound_clauses, clause, lowering);
   lower_clause(lowering, clause, function);
+  map_put(lowering->arena, &lowering->bound_clauses, clause, was_bound);
   lowering->is_in_definition = was_in_definition;
   lowering->locals = locals;
   return function;
