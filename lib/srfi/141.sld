@@ -7,7 +7,8 @@
           euclidean/ euclidean-quotient euclidean-remainder
           balanced/ balanced-quotient balanced-remainder)
   (begin
-    ;; The results are (finish quotient remainder).
+    ;; The results are (finish quotient remainder). The work is exact, since an inexact remainder
+    ;; from `floor/` may have lost the digits that the next step needs.
     (define-syntax division
       (syntax-rules ()
         ((_ operation goes-up? finish)
@@ -15,10 +16,13 @@
            (check-argument operation 1 integer? "an integer" dividend)
            (unless (and (integer? divisor) (not (zero? divisor)))
              (%fail-argument operation 2 "an integer other than zero" divisor))
-           (let-values (((whole rest) (floor/ dividend divisor)))
+           (let*-values (((is-exact?) (and (exact? dividend) (exact? divisor)))
+                         ((divisor) (exact divisor))
+                         ((whole rest) (floor/ (exact dividend) divisor)))
+             (define (result number) (if is-exact? number (inexact number)))
              (if (goes-up? whole rest divisor)
-                 (finish (+ whole 1) (- rest divisor))
-                 (finish whole rest)))))))
+                 (finish (result (+ whole 1)) (result (- rest divisor)))
+                 (finish (result whole) (result rest))))))))
 
     (define (the-quotient whole rest) whole)
     (define (the-remainder whole rest) rest)

@@ -20,6 +20,10 @@
           (iota 13 -6))
 (show (round-quotient 7. 2) (balanced-remainder 128 256) (euclidean-remainder -1 -5))
 ; expect: (4.0 -128 4)
+;; The remainder from `floor/` is too large here to be held exactly.
+(show (all-values (round/ -1. 1e20)) (ceiling-remainder -1 1e20) (balanced-remainder -3. 1e20)
+      (euclidean-remainder 1. -1e20))
+; expect: ((0.0 -1.0) -1.0 -3.0 1.0)
 (show-error (ceiling-quotient 1 0))
 ; expect: ceiling-quotient: argument 2 must be an integer other than zero, got 0
 
