@@ -7,9 +7,15 @@
           lseq-for-each lseq-filter lseq-remove lseq-find lseq-find-tail lseq-any lseq-every
           lseq-index lseq-take-while lseq-drop-while lseq-member lseq-memq lseq-memv)
   (begin
+    ;; A list may have an end-of-file object among its elements, but from a generator that would
+    ;; mean the end. So the generators made here give something else in its place.
+    (define-record-type stand-in (make-stand-in) stand-in?)
+    (define (hidden element) (if (eof-object? element) (make-stand-in) element))
+    (define (revealed item) (if (stand-in? item) (eof-object) item))
+
     (define (generator->lseq generator)
       (check-procedure 'generator->lseq 1 generator)
-      (let ((element (generator))) (if (eof-object? element) '() (cons element generator))))
+      (let ((item (generator))) (if (eof-object? item) '() (cons (revealed item) generator))))
 
     ;; The slow pointer is there to notice a cycle.
     (define (lseq? object)
@@ -79,7 +85,7 @@
       (let ((previous (cons #f lseq)))
         (lambda ()
           (let ((rest (advance previous)))
-            (cond ((more? operation position rest) (set! previous rest) (car rest))
+            (cond ((more? operation position rest) (set! previous rest) (hidden (car rest)))
                   (else (eof-object)))))))
 
     (define (elements-of-each operation position lseqs)
@@ -88,7 +94,7 @@
           (cons (elements-of operation position (car lseqs))
                 (elements-of-each operation (+ position 1) (cdr lseqs)))))
 
-    (define (lseq->generator lseq) (elements-of 'lseq->generator 1 lseq))
+    (define (lseq->generator lseq) (gmap revealed (elements-of 'lseq->generator 1 lseq)))
 
     (define (lseq-take lseq count)
       (check-count 'lseq-take 2 count)
@@ -102,19 +108,24 @@
     (define (lseq-append . lseqs)
       (generator->lseq (apply gappend (elements-of-each 'lseq-append 1 lseqs))))
 
-    (define (lseq-zip first . others)
-      (generator->lseq (apply gmap list (elements-of-each 'lseq-zip 1 (cons first others)))))
+    (define (zipped operation position lseqs)
+      (generator->lseq (apply gmap (lambda items (map revealed items))
+                              (elements-of-each operation position lseqs))))
+
+    (define (lseq-zip first . others) (zipped 'lseq-zip 1 (cons first others)))
 
     (define (through operation stage procedure lseq)
       (check-procedure operation 1 procedure)
-      (generator->lseq (stage procedure (elements-of operation 2 lseq))))
+      (generator->lseq (stage (lambda (item) (hidden (procedure (revealed item))))
+                              (elements-of operation 2 lseq))))
 
     (define lseq-map
       (case-lambda
         ((change lseq) (through 'lseq-map gmap change lseq))
         ((change first . others)
          (check-procedure 'lseq-map 1 change)
-         (generator->lseq (apply gmap change (elements-of-each 'lseq-map 2 (cons first others)))))))
+         (lseq-map (lambda (elements) (apply change elements))
+                   (zipped 'lseq-map 2 (cons first others))))))
 
     (define (lseq-filter keep? lseq) (through 'lseq-filter gfilter keep? lseq))
     (define (lseq-remove drop? lseq) (through 'lseq-remove gremove drop? lseq))
@@ -166,8 +177,7 @@
            ((procedure first . others)
             (check-procedure 'name 1 procedure)
             (name (lambda (elements) (apply procedure elements))
-                  (generator->lseq
-                   (apply gmap list (elements-of-each 'name 2 (cons first others))))))))))
+                  (zipped 'name 2 (cons first others))))))))
 
     (define lseq-for-each (walker lseq-for-each (ignored #f) (results next) (next #f) (if #f #f)))
     (define lseq-any (walker lseq-any (ignored #f) ((result) next) (or result (next #f)) #f))

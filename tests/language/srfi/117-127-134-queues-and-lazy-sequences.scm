@@ -67,3 +67,13 @@
 ; expect: ((1 (a 1) (b 2)) -2 (#t #f #f) #f)
 (show-error (lseq-length '(1 . 2)))
 ; expect: lseq-length: argument 1 must be a lazy sequence, got 2
+
+;; Among the elements of a sequence, an end-of-file object does not end it.
+(define awkward (list 1 (eof-object) 2))
+(show (map (lambda (lseq) (equal? (lseq-realize lseq) awkward))
+           (list (lseq-append awkward) (lseq-take awkward 3) (lseq-filter values awkward)
+                 (lseq-remove not awkward) (lseq-take-while values awkward)
+                 (lseq-map car (lseq-zip awkward)) (lseq-map (lambda (x y) x) awkward naturals)))
+      (lseq-index (lambda (x y) (eof-object? x)) awkward naturals)
+      (let ((next (lseq->generator awkward))) (next) (eof-object? (next))))
+; expect: ((#t #t #t #t #t #t #t) 1 #t)
