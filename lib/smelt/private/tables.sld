@@ -13,7 +13,7 @@
 (define-library (smelt private tables)
   (import (scheme base) (only (scheme char) char-ci=? string-ci=?) (smelt primitives)
           (smelt private checks) (smelt private comparators) (smelt private hashes))
-  (export check-table if-present make-equal-table make-table table? table-clear! table-copy
+  (export by-eqv check-table if-present make-equal-table make-table table? table-clear! table-copy
           table-count table-delete! table-empty-copy table-equivalence table-fold table-for
           table-hash-function table-key-at table-last-position table-position table-search
           table-set! table-set-each! table-store! table-union! table-update! table-value-at

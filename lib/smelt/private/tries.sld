@@ -8,10 +8,10 @@
 (define-library (smelt private tries)
   (import (scheme base) (only (scheme char) string-ci=?)
           (only (smelt primitives) %fail-argument %fixnum? %fx+ %fxand %hash %hash-by-identity
-                fxarithmetic-shift-right)
+                %hash-with fxarithmetic-shift-right)
           (smelt private comparators)
           (only (smelt private hashes) default-hash hashes-end mix-hashes)
-          (only (smelt private tables) make-table table-hash-function))
+          (only (smelt private tables) by-eqv make-table table-hash-function))
   (export leaf-code leaf-key leaf-value make-leaf make-trie trie-combine trie-comparator trie-copy
           trie-find trie-fold trie-hash trie-locate trie-match trie-revise trie-search trie-size
           trie-store!)
@@ -41,6 +41,8 @@
             (same? (comparator-equality-predicate comparator)))
         ;; Keys that are compared by identity may be changed without harm.
         (cond ((and (eq? same? eq?) (eq? given default-hash)) #f)
+              ((and (eq? same? eqv?) (or (not given) (eq? given default-hash)))
+               (lambda (key) (%hash-with by-eqv key)))
               (given)
               ((memq same? (list eq? eqv? equal? string=? string-ci=?))
                (table-hash-function (make-table same? #f)))

@@ -84,6 +84,15 @@
       (set->list (set-map default-comparator string-length words)))
 ; expect: ("One" #f 3 2 1 ((x . 2)) (3))
 
+;; A key that is compared by identity may be changed.
+(define (survives-change? comparator)
+  (let* ((key (list 1)) (keys (set comparator key)) (table (hashmap comparator key 0)))
+    (set-car! key 2)
+    (and (set-contains? keys key) (hashmap-contains? table key))))
+(show (map survives-change? (list eq-comparator eqv-comparator (make-comparator #t eqv? #f #f)))
+      (set-size (set eqv-comparator (expt 10 30) (* (expt 10 15) (expt 10 15)) 1e30)))
+; expect: ((#t #t #t) 2)
+
 (show-error (mapping-ref letters 'z))
 ; expect: mapping-ref: argument 2 must be a key of the mapping, got z
 (show-error (hashmap-size letters))
