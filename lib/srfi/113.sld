@@ -13,6 +13,7 @@
           set-intersection! set-difference! set-xor! set-comparator set-size)
   (begin
     (define (limited count) count)
+    (define (count-in leaf) (leaf-value leaf))
     (define (size-of trie) (trie-fold (lambda (leaf size) (+ size (leaf-value leaf))) 0 trie))
 
     (define bag-sum (combiner 'bag-sum + copied))

@@ -110,21 +110,24 @@
     ;; This and `trie-fold` see the trie as it was when they started.
     (define (trie-search wanted? trie) (search-node wanted? (shared-root trie)))
 
-    ;; The root and any list of leaves are put in a vector like a branch, so that the walk is one
-    ;; loop, with `step` inlined in one place.
-    (define (trie-fold step seed trie)
-      (let walk ((branch (vector (shared-root trie) #f)) (result seed))
-        (let loop ((index (- (vector-length branch) 2)) (result result))
-          (if (< index 0)
-              result
-              (let ((child (vector-ref branch index)))
-                (loop (- index 1)
-                      (cond ((not child) result)
-                            ((leaf? child) (step child result))
-                            (else (walk (if (vector? child) child (collisions->branch child))
-                                        result)))))))))
+    ;; Most places in a branch are empty, and a loop would spend more on counting than on testing
+    ;; them. So each place has a test of its own.
+    (define-syntax fold-children
+      (syntax-rules ()
+        ((_ walk seed branch index ...)
+         (let* ((result seed)
+                (result (let ((child (vector-ref branch index)))
+                          (if child (walk child result) result)))
+                ...)
+           result))))
 
-    (define (collisions->branch leaves) (list->vector (reverse (cons #f leaves))))
+    (define (trie-fold step seed trie)
+      (let walk ((node (shared-root trie)) (result seed))
+        (cond ((leaf? node) (step node result))
+              ((vector? node)
+               (fold-children walk result node 15 14 13 12 11 10 9 8 7 6 5 4 3 2 1 0))
+              ((pair? node) (walk (cdr node) (walk (car node) result)))
+              (else result))))
 
     ;;; Changing
 

@@ -1,5 +1,6 @@
 ;; What the sets and the bags of SRFI 113 have in common. The word is `set` or `bag`. Both are tries
-;; whose values are counts, and the library defines (limited count), which is at most 1 for a set.
+;; whose values are counts. The library defines (limited count), which is at most 1 for a set,
+;; (count-in leaf) and (size-of trie).
 (library-template
   (import (scheme base) (scheme case-lambda) (only (smelt primitives) %fail-argument)
           (smelt private checks) (smelt private comparators) (smelt private tries))
@@ -160,7 +161,7 @@
 
     (define (fold-elements step seed trie)
       (trie-fold (lambda (leaf result)
-                   (let loop ((count (limited (leaf-value leaf))) (result result))
+                   (let loop ((count (count-in leaf)) (result result))
                      (let ((result (step (leaf-key leaf) result)))
                        (if (eq? count 1) result (loop (- count 1) result)))))
                  seed
