@@ -27,9 +27,9 @@ class Replacement(Workspace):
         body = """(close-port port) (set-current-directory! "data")
                   (call-with-input-file "file" read-line)"""
         self.write("main.scm", REPLACE.format(name="link", body=body))
-        for command in [], ["run"]:
+        for command in ["main.scm"], ["run", "main.scm"]:
             self.file.write_text("old")
-            self.assert_prints(self.smelt(*command, "main.scm"), "old")
+            self.assert_prints(self.smelt(*command), "old")
             self.assert_holds("new")
             self.assertEqual(self.file.stat().st_mode & 0o777, 0o640)
             self.assertTrue((self.folder / "link").is_symlink())
