@@ -6,6 +6,7 @@
 #include "runtime/control/failure.h"
 #include "runtime/data/pair.h"
 #include "runtime/data/scratch.h"
+#include "runtime/formats/csv_quotes.h"
 #include "runtime/formats/scan.h"
 #include "runtime/ports/buffer.h"
 
@@ -200,24 +201,19 @@ value smelt_find_csv_separator(value port) {
   Port *state = begin_parsing(port, "csv-read");
   if (!state) return FAILED;
   int found = 0;
-  bool is_quoted = false, may_open = true, is_blank = true;
+  CsvQuotes quotes = {0};
+  bool is_blank = true;
   for (size_t at = 0;; at++) {
     int byte = port_byte_ahead(state, at);
-    if (byte == NO_MORE_INPUT || (ends_row(byte) && !is_quoted && !is_blank)) break;
+    if (byte == NO_MORE_INPUT || (ends_row(byte) && !quotes.is_quoted && !is_blank)) break;
     is_blank &= byte == ' ' || ends_row(byte);
-    if (byte == '"') {
-      // After a closing quote, another one makes a doubled quote.
-      may_open |= is_quoted;
-      is_quoted = !is_quoted && may_open;
-    } else if (!is_quoted && (byte == ',' || byte == ';' || byte == '\t')) {
+    follow_quotes(&quotes, byte, is_usual_separator(byte) || ends_row(byte));
+    if (!quotes.is_quoted && is_usual_separator(byte)) {
       if (found && found != byte)
         return fail(state, at, at,
                     "this row has more than one of comma, semicolon and tab; choose one with the "
                     "option separator");
       found = byte;
-      may_open = true;
-    } else if (!is_quoted && byte != ' ' && !is_blank) {
-      may_open = false;
     }
   }
   return end_port_use(state, found ? make_char((uint32_t)found) : FALSE);

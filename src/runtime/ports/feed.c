@@ -9,6 +9,7 @@
 #include "runtime/control/failure.h"
 #include "runtime/data/bytevector.h"
 #include "runtime/formats/csv.h"
+#include "runtime/formats/csv_quotes.h"
 #include "runtime/formats/json.h"
 #include "runtime/ports/lexer.h"
 #include "runtime/ports/reader.h"
@@ -16,14 +17,39 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistr.h>
+
+// What must come before a starved operation can succeed. A search for it may stop too soon, which
+// only costs a try, but never too late.
+typedef enum {
+  AWAITS_NOTHING,
+  AWAITS_LINE_END,
+  AWAITS_WORD_END,
+  AWAITS_CLOSING_QUOTE,
+  AWAITS_COMMENT_END,
+  AWAITS_JSON_STRING_END,
+  AWAITS_JSON_TOKEN,
+  AWAITS_JSON_TOKEN_OR_LINE_END,
+  AWAITS_END_OF_DIGITS,
+  AWAITS_ROW_END,
+} Awaited;
+
+typedef struct {
+  Awaited awaited;
+  size_t place;   // of the next byte to look at
+  uint8_t mark;   // the closing quote, or the separator of a row, which is 0 if it is not known yet
+  uint8_t prefix; // the previous byte, unless that was the second of a pair such as \" or |#
+  size_t depth;   // of block comments, beyond the outermost
+  bool has_text;  // the row is not blank
+  CsvQuotes quotes;
+} Search;
 
 // Places in the input count from the port's next byte.
 typedef struct {
   bool is_starved;
-  size_t held;         // how many bytes were too few
-  size_t wanted;       // the fewest that may do
-  const char *awaited; // if not NULL, one of these bytes must come, at `searched` or after it
-  size_t searched;
+  size_t held;   // how many bytes were too few
+  size_t wanted; // the fewest that may do
+  Search search;
   bool skims;     // it is `read`, which cannot end while a list is open
   size_t skimmed; // the place of the first token that is not known to be whole
   size_t depth;   // of the lists that are open there
@@ -73,16 +99,84 @@ static value run_input(value port, InputOperation operation, value first, value 
 
 static bool is_among(uint8_t byte, const char *bytes) { return byte != 0 && strchr(bytes, byte); }
 
-// The last byte at hand counts too, since a reader may have to look past it, as it does past CR.
-static void await(Port *port, const char *bytes) {
-  hunger_of(port)->awaited = bytes;
-  hunger_of(port)->searched = port_available(port) - (port_available(port) > 0);
+static bool closes_quote(Search *search, uint8_t byte) {
+  bool is_escaped = search->prefix == '\\';
+  search->prefix = is_escaped ? 0 : byte;
+  return byte == search->mark && !is_escaped;
 }
 
-static bool is_within_json_string(const Port *port) {
-  const uint8_t *next = port->next;
-  while (next < port->end && is_among(*next, " \t\r\n,:")) next++;
-  return next < port->end && *next == '"';
+static bool closes_comment(Search *search, uint8_t byte) {
+  bool opens = search->prefix == '#' && byte == '|', closes = search->prefix == '|' && byte == '#';
+  search->prefix = opens || closes ? 0 : byte;
+  search->depth += opens;
+  return closes && search->depth-- == 0;
+}
+
+// The search for the separator passes over blank lines.
+static bool closes_row(Search *search, uint8_t byte) {
+  bool ends_line = is_among(byte, "\r\n");
+  bool separates = search->mark ? byte == search->mark : is_usual_separator(byte);
+  follow_quotes(&search->quotes, byte, ends_line || separates);
+  search->has_text |= byte != ' ' && !ends_line;
+  return ends_line && !search->quotes.is_quoted && (search->mark || search->has_text);
+}
+
+// `code` is the character that starts with the byte, and is negative if none does.
+static bool is_awaited(Search *search, uint8_t byte, int code) {
+  switch (search->awaited) {
+  case AWAITS_LINE_END: return is_among(byte, "\r\n");
+  case AWAITS_WORD_END: return code >= 0 && smelt_ends_word(code);
+  case AWAITS_CLOSING_QUOTE: return closes_quote(search, byte);
+  case AWAITS_COMMENT_END: return closes_comment(search, byte);
+  case AWAITS_JSON_STRING_END: return closes_quote(search, byte) || byte < ' ';
+  case AWAITS_JSON_TOKEN: return !is_among(byte, " \t\r\n");
+  case AWAITS_JSON_TOKEN_OR_LINE_END: return !is_among(byte, " \t");
+  case AWAITS_END_OF_DIGITS: return !is_ascii_digit(byte);
+  case AWAITS_ROW_END: return closes_row(search, byte);
+  case AWAITS_NOTHING: break;
+  }
+  return true;
+}
+
+// Goes on with the search, through the input at hand. Returns whether it is over.
+static bool has_come(const Port *port, Search *search) {
+  for (; search->awaited != AWAITS_NOTHING; search->place++) {
+    if (search->place >= port_available(port)) return false;
+    const uint8_t *next = port->next + search->place;
+    ucs4_t code;
+    int length = u8_mbtoucr(&code, next, (size_t)(port->end - next));
+    // The rest of the character may be yet to come.
+    if (length < -1) return false;
+    if (is_awaited(search, *next, length > 0 ? (int)code : -1)) search->awaited = AWAITS_NOTHING;
+  }
+  return true;
+}
+
+static Search search_in_json(const Port *port, const JsonSettings *settings) {
+  size_t start = 0, held = port_available(port);
+  while (start < held && is_among(port->next[start], " \t\r\n,:")) start++;
+  if (start < held && port->next[start] == '"')
+    return (Search){.awaited = AWAITS_JSON_STRING_END, .place = start + 1, .mark = '"'};
+  // The last byte at hand is looked at too, so these end at once unless it is of their sort.
+  Awaited awaited = start < held                      ? AWAITS_END_OF_DIGITS
+                    : settings->framing == JSON_LINES ? AWAITS_JSON_TOKEN_OR_LINE_END
+                                                      : AWAITS_JSON_TOKEN;
+  return held > 0 ? (Search){.awaited = awaited, .place = held - 1} : (Search){0};
+}
+
+// For the token or comment at `start`, which is known not to be whole.
+static Search search_in_token(const Port *port, size_t start) {
+  // Tokens such as #( and ,@ end with no delimiter, but are short enough to be read many times.
+  enum { SHORT_BYTES = 32 };
+  if (port_available(port) - start < SHORT_BYTES) return (Search){0};
+  const uint8_t *token = port->next + start;
+  if (token[0] == '"' || token[0] == '|')
+    return (Search){.awaited = AWAITS_CLOSING_QUOTE, .place = start + 1, .mark = token[0]};
+  if (token[0] == '#' && token[1] == '|')
+    return (Search){.awaited = AWAITS_COMMENT_END, .place = start + 2};
+  // What goes on past the end of a word can only be a comment that takes the rest of its line.
+  Search word = {.awaited = AWAITS_WORD_END, .place = start};
+  return has_come(port, &word) ? (Search){.awaited = AWAITS_LINE_END, .place = start} : word;
 }
 
 value smelt_try_input(value port, value operation, value first, value second, value third) {
@@ -100,8 +194,12 @@ value smelt_try_input(value port, value operation, value first, value second, va
   if (chosen == INPUT_READ_BYTEVECTOR) hunger->wanted = index_value(first);
   if (chosen == INPUT_READ_BYTEVECTOR_INTO)
     hunger->wanted = index_value(third) - index_value(second);
-  if (chosen == INPUT_READ_LINE || chosen >= INPUT_CSV_ROW) await(state, "\r\n");
-  if (chosen == INPUT_JSON_ITEM && is_within_json_string(state)) await(state, "\"\r\n");
+  if (chosen == INPUT_READ_LINE || chosen == INPUT_CSV_SEPARATOR_LINE)
+    hunger->search.awaited = AWAITS_LINE_END;
+  if (chosen == INPUT_CSV_ROW || chosen == INPUT_CSV_SEPARATOR)
+    hunger->search.awaited = AWAITS_ROW_END;
+  if (chosen == INPUT_CSV_ROW) hunger->search.mark = (uint8_t)char_value(first);
+  if (chosen == INPUT_JSON_ITEM) hunger->search = search_in_json(state, object_data(third));
   return port;
 }
 
@@ -145,8 +243,9 @@ static bool skim(Port *port) {
   port->folds_case = folds_case;
   note_bulk_allocation();
   if (!hunger->is_starved) return true;
-  const uint8_t *token = port->buffer + (lexer.offset - port->discarded);
-  if (token < port->end && *token == '"') await(port, "\"");
+  // White space and whole comments before the token need no second look either.
+  hunger->skimmed = lexer.offset - port_offset(port);
+  hunger->search = search_in_token(port, hunger->skimmed);
   return false;
 }
 
@@ -158,11 +257,7 @@ bool smelt_may_try_again(value port) {
   if (state->is_at_end || state->is_closed || available / 2 >= hunger->held ||
       available < hunger->held)
     return true;
-  if (available < hunger->wanted) return false;
-  for (; hunger->awaited; hunger->searched++) {
-    if (hunger->searched >= available) return false;
-    if (is_among(state->next[hunger->searched], hunger->awaited)) hunger->awaited = NULL;
-  }
+  if (available < hunger->wanted || !has_come(state, &hunger->search)) return false;
   return !hunger->skims || hunger->skimmed > available || skim(state);
 }
 

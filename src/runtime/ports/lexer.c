@@ -91,6 +91,10 @@ static const bool is_ascii_constituent[256] = {
     ['\\'] = true, ['^' ... '{'] = true,  ['}' ... '~'] = true,
 };
 
+bool smelt_ends_word(int code) {
+  return code <= ASCII_MAX ? !is_ascii_constituent[code] : is_blank_beyond_ascii(code);
+}
+
 // Extends `length` to the next delimiter.
 INLINE void measure_word(Lexer *lexer, size_t *length) {
   Port *port = lexer->port;
@@ -374,9 +378,10 @@ Token smelt_next_token(Lexer *lexer) {
     uint8_t *next = port->next;
     while (next < port->end && is_ascii_space(*next)) next++;
     port->next = next;
-    lexer->offset = port_offset(port);
     // A fed port may have run dry within a comment, which must then be read again from its start.
-    if (!lexer->is_within_datum && !(UNLIKELY(port->has_failed) && port->is_fed)) {
+    if (UNLIKELY(port->has_failed) && port->is_fed) return TOKEN_FAILED;
+    lexer->offset = port_offset(port);
+    if (!lexer->is_within_datum) {
       port->mark = lexer->offset;
       lexer->folded_at_mark = port->folds_case;
     }

@@ -36,6 +36,9 @@ typedef struct {
 
 Token smelt_next_token(Lexer *lexer);
 
+// Whether the character ends a symbol or a number.
+bool smelt_ends_word(int code);
+
 // Records a read error at `offset`, and returns TOKEN_FAILED. The message names the place if the
 // port has a name; source text has none, as its place is reported by line and column.
 COLD Token smelt_fail_reading(Lexer *lexer, size_t offset, const char *format, ...)
