@@ -1,7 +1,7 @@
 ;; Comma-separated values, by RFC 4180. Rows are read by src/runtime/formats/csv_reader.c.
 (define-library (smelt csv)
   (import (scheme base) (smelt private checks) (smelt private keywords)
-          (only (srfi 1) every find) (only (srfi 13) string-trim-both)
+          (only (srfi 1) every find) (only (srfi 13) string-prefix? string-trim-both)
           (smelt private csv-cells) (smelt private csv-header)
           (only (smelt primitives) %check-encodable %find-csv-separator %read-csv-row
                 %read-csv-separator-line %reject-csv-row))
@@ -29,6 +29,10 @@
 
     ;;; Reading
 
+    ;; As opposed to a failure of the port, after which the text is still to be read.
+    (define (error-in-text? problem)
+      (and (read-error? problem) (string-prefix? "csv-read: " (error-object-message problem))))
+
     (define (make-generator operation port options)
       (check-options operation '(separator header skip pad trim keep-empty-rows) options)
       (let ((chosen (separator-option operation options #f))
@@ -48,15 +52,20 @@
             (set! chosen (or chosen named)))
           (set! stage 'first-row))
         (define (find-separator!) (set! separator (or chosen (%find-csv-separator port))))
+        (define (read-names)
+          (read-header port header
+                       (lambda () (find-separator!) (%read-csv-row port (or separator #\,) #f))))
+        ;; If the first row has an error, going on would take a row of data for the header.
+        (define (read-first-names)
+          (with-exception-handler
+           (lambda (problem)
+             (when (error-in-text? problem) (set! stage 'no-header))
+             (raise-continuable problem))
+           read-names))
         (define (start!)
           (when (eq? stage 'top) (read-top!))
-          ;; If the header has an error, going on would take a row of data for it.
-          (when (eq? header #t) (set! stage 'no-header))
           (if header
-              (set! names (read-header port header
-                                       (lambda ()
-                                         (find-separator!)
-                                         (%read-csv-row port (or separator #\,) #f))))
+              (set! names (if (eq? header #t) (read-first-names) (read-names)))
               (find-separator!))
           (set! stage 'rows))
         ;; No row so far has had a separator. They may have been a title, or the file may have one

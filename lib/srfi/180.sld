@@ -60,10 +60,13 @@
           (let next ()
             (let ((settings (start-text framing #t)))
               (when within-record? (read-item source broken-record 0 settings))
-              (set! within-record? #t)
+              ;; The port may fail between records, and then the next line must not be skipped. In a
+              ;; sequence, skipping stops at the separator that starts the next record.
+              (set! within-record? (= framing in-sequence))
               (let ((object (if (eof-object? (read-item source record-start 0 settings))
                                 (eof-object)
                                 (read-record (lambda ()
+                                               (set! within-record? #t)
                                                (let ((object (read-value source settings)))
                                                  (read-item source record-end 0 settings)
                                                  object))))))

@@ -112,9 +112,9 @@
       (define (open?) (or (input-port-open? port) (output-port-open? port)))
       (define (close!)
         (when (open?)
-          (drain! sink)
-          (when sink (close-port (sink-buffer sink))) ; an encoding may have an end to write
-          (flush! sink)
+          (flush! sink) ; first, so that the port can still be written to if this fails
+          (when sink (close-port (sink-buffer sink)))
+          (drain! sink) ; an encoding may have an end to write
           (when source (close-port (source-buffer source)))
           (%close-custom-port! port)
           (when close (close)))
