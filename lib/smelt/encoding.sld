@@ -1,16 +1,19 @@
 ;; Text in any encoding that the system's `iconv` has. src/runtime/ports/encoding.c converts it.
 (define-library (smelt encoding)
   (import (scheme base) (scheme case-lambda) (scheme file) (smelt private checks)
+          (only (smelt private text) decoded-text replace-mode?)
           (only (smelt primitives) %set-port-encoding!))
   (export set-port-encoding! open-encoded-input-file open-encoded-output-file
           decode-bytevector encode-string)
   (begin
+    ;; Checks the encoding and the mode, and tells whether that is `replace`.
+    (define (replaces? operation encoding mode)
+      (check-argument operation 2 string? "the name of an encoding, as a string" encoding)
+      (replace-mode? operation 3 mode))
+
     ;; Returns the port.
     (define (encoded operation port encoding mode)
-      (check-argument operation 2 string? "the name of an encoding, as a string" encoding)
-      (check-argument operation 3 (lambda (mode) (memq mode '(raise replace))) "raise or replace"
-                      mode)
-      (%set-port-encoding! port encoding (eq? mode 'replace) operation)
+      (%set-port-encoding! port encoding (replaces? operation encoding mode) operation)
       port)
 
     (define-syntax define-with-encoding
@@ -35,13 +38,13 @@
       (encode (open-output-bytevector))
       (encode (open-output-file name)))
 
-    (define-with-encoding (decode-bytevector (bytes bytevector? "a bytevector") encode)
-      (let ((port (encode (open-input-bytevector bytes))))
-        (let loop ((pieces '()))
-          (let ((piece (read-string (+ (bytevector-length bytes) 1) port)))
-            (if (eof-object? piece)
-                (apply string-append (reverse pieces))
-                (loop (cons piece pieces)))))))
+    (define decode-bytevector
+      (case-lambda
+        ((bytes encoding) (decode-bytevector bytes encoding 'raise))
+        ((bytes encoding mode)
+         (check-argument 'decode-bytevector 1 bytevector? "a bytevector" bytes)
+         (decoded-text 'decode-bytevector bytes encoding
+                       (replaces? 'decode-bytevector encoding mode)))))
 
     (define-with-encoding (encode-string (text string? "a string") encode)
       (let ((port (encode (open-output-bytevector))))

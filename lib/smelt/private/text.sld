@@ -14,9 +14,10 @@
    string-upcase string-downcase string-foldcase
    symbol? symbol=? string->symbol symbol->string
    bytevector? bytevector make-bytevector bytevector-length bytevector-u8-ref bytevector-u8-set!
-   bytevector-copy bytevector-copy! bytevector-append utf8->string string->utf8)
+   bytevector-copy bytevector-copy! bytevector-append utf8->string string->utf8
+   decoded-text replace-mode?)
   (import (smelt primitives) (smelt private syntax) (only (smelt private folding) chain)
-          (only (smelt private ranges) part-of))
+          (only (smelt private ranges) check-range part-of))
   (begin
     (define-syntax comparison
       (syntax-rules ()
@@ -25,14 +26,16 @@
            ((left right) (compare left right))
            ((left right . rest) (chain compare check left right rest))))))
 
-    ; A procedure whose last arguments are an optional start and end within `sequence`.
+    ; A procedure whose last arguments are an optional start and end within `sequence`. It may have
+    ; further clauses.
     (define-syntax ranged
       (syntax-rules ()
-        ((_ (primitive argument ...) (length sequence))
+        ((_ (primitive argument ...) (length sequence) clause ...)
          (case-lambda
            ((argument ...) (primitive argument ... 0 (length sequence)))
            ((argument ... start) (primitive argument ... start (length sequence)))
-           ((argument ... start end) (primitive argument ... start end))))))
+           ((argument ... start end) (primitive argument ... start end))
+           clause ...))))
 
     ; The range is SRFI 13's.
     (define-syntax case-mapping
@@ -90,4 +93,28 @@
         ((length fill) (%make-bytevector length fill))))
     (define bytevector-copy (ranged (%bytevector-copy bytes) (bytevector-length bytes)))
     (define bytevector-copy! (ranged (%bytevector-copy! to at from) (bytevector-length from)))
-    (define utf8->string (ranged (%utf8->string bytes) (bytevector-length bytes)))))
+
+    ; The mode says what becomes of text that an encoding cannot convert.
+    (define (replace-mode? operation position mode)
+      (cond ((eq? mode 'replace) #t)
+            ((eq? mode 'raise) #f)
+            (else (%fail-argument operation position "raise or replace" mode))))
+
+    ; Some encodings give more characters than they have bytes, so one read may not take them all.
+    (define (decoded-text operation bytes encoding replace?)
+      (let ((port (open-input-bytevector bytes)))
+        (%set-port-encoding! port encoding replace? operation)
+        (let loop ((text (string)))
+          (let ((piece (%read-string (%+ (bytevector-length bytes) 1) port)))
+            (if (eof-object? piece) text (loop (string-append text piece)))))))
+
+    (define (utf8->string-in-mode bytes start end mode)
+      (unless (bytevector? bytes) (%fail-argument 'utf8->string 1 "a bytevector" bytes))
+      (check-range 'utf8->string 2 start end (bytevector-length bytes))
+      (if (replace-mode? 'utf8->string 4 mode)
+          (decoded-text 'utf8->string (%bytevector-copy bytes start end) "UTF-8" #t)
+          (%utf8->string bytes start end)))
+
+    (define utf8->string
+      (ranged (%utf8->string bytes) (bytevector-length bytes)
+              ((bytes start end mode) (utf8->string-in-mode bytes start end mode))))))
