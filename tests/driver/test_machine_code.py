@@ -40,7 +40,7 @@ class Arithmetic(Workspace):
             kernels = self.kernels(compiler, "-fno-inline")
             vectorized = [code for code in kernels if re.search(self.vector, code)]
             # Clang finds the loop that widens every other float too costly for 16-byte vectors.
-            spared = 1 if compiler == "clang" else 0
+            spared = 1 if "clang" in self.command(compiler, "--version").stdout else 0
             self.assertIn(4 * versions - len(vectorized), (0, spared), compiler)
 
     def test_nothing_is_fused_for_one_processor(self) -> None:
