@@ -63,13 +63,19 @@ def run_all(groups: list[Group], jobs: int, verbose: bool) -> list[Result]:
     return results
 
 
-def is_selected(name: str, words: list[str]) -> bool:
-    return not words or any(word.removeprefix("tests/") in name for word in words)
+def has_any(name: str, words: list[str]) -> bool:
+    return any(word.removeprefix("tests/") in name for word in words)
+
+
+def is_selected(name: str, options: argparse.Namespace) -> bool:
+    is_wanted = not options.words or has_any(name, options.words)
+    return is_wanted and not has_any(name, options.without)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="run the tests whose name contains any of these")
+    parser.add_argument("--without", nargs="+", default=[], metavar="WORD", help="but not these")
     parser.add_argument("--list", action="store_true", help="only print the names")
     parser.add_argument("-v", "--verbose", action="store_true", help="print each test's time")
     parser.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))
@@ -79,7 +85,7 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory(prefix="smelt-tests-") as scratch:
         groups = [
-            {name: test for name, test in group.items() if is_selected(name, options.words)}
+            {name: test for name, test in group.items() if is_selected(name, options)}
             for group in find_tests(Path(scratch))
         ]
         if not any(groups):

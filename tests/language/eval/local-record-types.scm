@@ -1,7 +1,8 @@
 ;; A record type in a body is distinct at each `eval`, and its memory is not kept for ever.
 ; environment: SMELT_HEAP_MAX=16M
 ; except: stress
-;; It is too slow there.
+; except: unoptimized
+;; It is too slow under stress, and its work is all in `eval`, however it is built.
 (import (scheme base) (scheme eval) (scheme write))
 (define base (environment '(scheme base)))
 (define (make) (eval '(let () (define-record-type p (make) p?) (cons (make) p?)) base))
