@@ -12,7 +12,8 @@ from harness.processes import BUILD, ROOT, SMELT
 
 # The calls come on standard input, so that the optimizer knows nothing of their arguments.
 CALLER = """
-(import (scheme base) (scheme read) (scheme write) (only (srfi 116) ilist) {imports})
+(import (scheme base) (scheme read) (scheme write) (only (srfi 116) ilist)
+        (only (srfi 124) make-ephemeron) {imports})
 (define (datum text) (lambda () (read (open-input-string text))))
 (define samples (vector {samples}))
 (define rows (vector {rows}))
