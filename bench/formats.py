@@ -5,7 +5,6 @@ Each figure is a whole run less one on an empty input. Writing is a run that rea
 one that only reads.
 """
 
-import argparse
 import csv
 import json
 import random
@@ -14,7 +13,7 @@ import tempfile
 from pathlib import Path
 from typing import Iterator
 
-from systems import Command, execute, measure, print_row
+from systems import Command, execute, measure, parse_size_options, print_row
 
 HERE = Path(__file__).resolve().parent
 WORDS = "alpha bravo charlie delta echo foxtrot golf hotel india juliett kilo lima Zürich".split()
@@ -61,11 +60,7 @@ def write_inputs(folder: Path, megabytes: float) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--smelt", type=Path, default=HERE.parent / "build/smelt")
-    parser.add_argument("--megabytes", type=float, default=100)
-    parser.add_argument("--instructions", action="store_true", help="count them, with Valgrind")
-    options = parser.parse_args()
+    options = parse_size_options(__doc__)
     smelt, source = options.smelt.resolve(), HERE / "formats/tasks.scm"
     with tempfile.TemporaryDirectory(prefix="smelt-bench-") as scratch:
         folder = Path(scratch)

@@ -1,13 +1,12 @@
 #!/usr/bin/env python3
 """Searches the lines of a generated log with regular expressions, beside Python's `re`."""
 
-import argparse
 import random
 import sys
 import tempfile
 from pathlib import Path
 
-from systems import BENCH, Command, measure, prepare_smelt, print_row
+from systems import BENCH, Command, measure, parse_size_options, prepare_smelt, print_row
 
 PATTERNS = {
     "literal": r"checkout/confirm",
@@ -35,11 +34,7 @@ def write_log(path: Path, size: int) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--smelt", type=Path, default=BENCH.parent / "build/smelt")
-    parser.add_argument("--megabytes", type=float, default=100)
-    parser.add_argument("--instructions", action="store_true", help="count them, with Valgrind")
-    options = parser.parse_args()
+    options = parse_size_options(__doc__)
     smelt, source = options.smelt.resolve(), BENCH / "searching/count-lines.scm"
     with tempfile.TemporaryDirectory(prefix="smelt-bench-") as name:
         scratch = Path(name)

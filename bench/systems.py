@@ -1,5 +1,6 @@
 """The systems that the benchmarks compare, and how a program is made ready for each."""
 
+import argparse
 import os
 import re
 import resource
@@ -57,6 +58,15 @@ def measure(command: Command, folder: Path, counts_instructions: bool) -> tuple[
     output = execute(command, folder)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return output, 1000 * (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+
+
+def parse_size_options(description: str | None) -> argparse.Namespace:
+    """The command line of a benchmark that makes an input of some size and calls `measure`."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--smelt", type=Path, default=BENCH.parent / "build/smelt")
+    parser.add_argument("--megabytes", type=float, default=100)
+    parser.add_argument("--instructions", action="store_true", help="count them, with Valgrind")
+    return parser.parse_args()
 
 
 def comment_in(source: Path, label: str) -> str:
